@@ -1,0 +1,17 @@
+cmake_minimum_required(VERSION 3.25)
+project(lanewise VERSION 0.1.0 LANGUAGES CXX)
+
+include(cmake/Compiler.cmake)
+include(cmake/Dependencies.cmake)
+
+add_subdirectory(routing)
+add_subdirectory(qos)
+add_subdirectory(sa)
+add_subdirectory(plugins)
+add_subdirectory(tools)
+
+option(LANEWISE_TESTS "Build the tests" OFF)
+if(LANEWISE_TESTS)
+  enable_testing()
+  add_subdirectory(test)
+endif()

@@ -1,0 +1,46 @@
+// What OpenSM finds when it loads liblanewise.so.
+#include <syslog.h>
+
+#include <memory>
+
+#include "plugins/opensm/callbacks.hpp"
+#include "plugins/opensm/log.hpp"
+
+namespace {
+
+using lanewise::LashAdapter;
+namespace opensm = lanewise::opensm;
+
+// Builds of one OpenSM version differ in layout by their configure options.
+bool has_our_layout(const osm_opensm_t& osm) {
+  return osm.subn.p_osm == &osm && osm.sm.p_log == &osm.log && osm.sa.p_lock == &osm.lock;
+}
+
+void* create(osm_opensm_t* osm) {
+  if (!has_our_layout(*osm)) {
+    // Not even OpenSM's log is where it is expected.
+    syslog(LOG_ERR,
+           "lanewise: ERR PLG003: built for another build of OpenSM; rebuild it with this one's "
+           "headers");
+    return nullptr;
+  }
+  return opensm::guarded<void*>(*osm, "loading", nullptr, [&]() -> void* {
+    const char* text = osm->subn.opt.event_plugin_options;
+    const lanewise::Options options = lanewise::parse_options(text != nullptr ? text : "");
+    opensm::log_errors(*osm, options.problems);
+    auto adapter = std::make_unique<LashAdapter>(*osm, options);
+    // Last, since OpenSM keeps a registered engine even if loading then fails.
+    return opensm::register_engine(*adapter) ? adapter.release() : nullptr;
+  });
+}
+
+// OpenSM has stopped all threads and dropped its engines by now.
+void destroy(void* adapter) { delete static_cast<LashAdapter*>(adapter); }
+
+}  // namespace
+
+extern "C" {
+// NOLINTNEXTLINE(cppcoreguidelines-avoid-non-const-global-variables): OpenSM looks it up by name
+[[gnu::visibility("default")]] osm_event_plugin_t osm_event_plugin{OSM_VERSION, create, destroy,
+                                                                   nullptr};
+}

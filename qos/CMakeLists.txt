@@ -1,0 +1,2 @@
+add_library(lanewise_qos STATIC port_options.cpp)
+target_link_libraries(lanewise_qos PUBLIC lanewise_routing)

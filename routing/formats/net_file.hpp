@@ -1,0 +1,17 @@
+// The topology format that ibnetdiscover prints and ibsim reads.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "routing/fabric/diagnostic.hpp"
+#include "routing/fabric/fabric.hpp"
+
+namespace lanewise {
+
+// `source` names the text in diagnostics. Ports that the text gives no LID get one.
+Result<Fabric> read_net_file(std::string_view text, std::string_view source);
+
+std::string write_net_file(const Fabric& fabric);
+
+}  // namespace lanewise

@@ -1,0 +1,50 @@
+// The turns of all layers. The first holds the up*/down* turns; the others fill up as paths need.
+#pragma once
+
+#include <optional>
+
+#include "routing/lash/acyclic_turns.hpp"
+#include "routing/lash/tree.hpp"
+#include "routing/lash/up_down.hpp"
+
+namespace lanewise::lash {
+
+struct Turn {
+  LinkIndex in;
+  LinkIndex out;
+  LayerMask exempt;  // the layers in which it needs no place
+};
+
+class Layers {
+ public:
+  // Keeps a reference to `graph`.
+  Layers(const SwitchGraph& graph, const UpDown& up_down, LayerCount available);
+
+  // The layers in which a path's first turn needs no place.
+  [[nodiscard]] LayerMask staged() const { return layers_below(available_.staged); }
+
+  // Finds one layer for all of `turns`, and adds those that it lacks.
+  std::optional<Layer> place(std::span<const Turn> turns);
+
+  [[nodiscard]] LayerCount used() const;
+
+  // By turn: all layers that could take it, whatever else of this they take.
+  [[nodiscard]] std::vector<LayerMask> allowed_turns() const;
+
+ private:
+  struct TurnState {
+    LayerMask present = 0;
+    LayerMask blocked = 0;
+  };
+
+  bool add_all(Layer layer, std::span<const Turn> turns);
+  void open_layer();
+
+  const SwitchGraph& graph_;
+  LayerCount available_;
+  std::vector<TurnState> states_;
+  std::vector<AcyclicTurns> further_;  // layers 1 and up
+  std::vector<Turn> added_;
+};
+
+}  // namespace lanewise::lash

@@ -1,0 +1,100 @@
+// The switches and their neighbours. Parallel cables make one link, and a cable from a switch to
+// itself makes none.
+#pragma once
+
+#include <boost/range/irange.hpp>
+#include <span>
+#include <vector>
+
+#include "routing/fabric/fabric.hpp"
+#include "routing/tables/matrix.hpp"
+
+namespace lanewise::lash {
+
+using LinkIndex = std::uint32_t;  // links are directed
+using TurnIndex = std::uint32_t;  // a link into a switch, followed by one out of it
+using Hops = std::uint16_t;
+
+// A link's place among those that leave its switch.
+using Slot = std::uint8_t;
+inline constexpr Slot kNoSlot = 255;
+inline constexpr Hops kUnreachable = 0x7FFF;
+
+struct Link {
+  SwitchIndex to;
+  LinkIndex reverse;
+  TurnIndex first_turn;  // of the turns that end in this link
+  Slot reverse_slot;
+};
+
+struct Cable {
+  PortIndex port;
+  PortNumber number;
+  float slowness;  // 1 for the fabric's fastest
+};
+
+// A loop over consecutive indices. Clang 14 cannot compile std::views::iota.
+using Indices = boost::integer_range<std::uint32_t>;
+
+class SwitchGraph {
+ public:
+  explicit SwitchGraph(const Fabric& fabric);
+
+  [[nodiscard]] SwitchIndex size() const { return static_cast<SwitchIndex>(hosts_.size()); }
+  [[nodiscard]] Indices switches() const { return {0, size()}; }
+  [[nodiscard]] unsigned hosts(SwitchIndex sw) const { return hosts_[sw]; }
+  [[nodiscard]] unsigned most_hosts() const { return most_hosts_; }
+
+  [[nodiscard]] LinkIndex link_count() const { return static_cast<LinkIndex>(links_.size()); }
+  [[nodiscard]] Indices links_from(SwitchIndex sw) const {
+    return {first_link_[sw], first_link_[sw + 1]};
+  }
+  [[nodiscard]] const Link& link(LinkIndex index) const { return links_[index]; }
+  [[nodiscard]] SwitchIndex to(LinkIndex index) const { return links_[index].to; }
+  [[nodiscard]] SwitchIndex from(LinkIndex index) const { return to(links_[index].reverse); }
+  [[nodiscard]] LinkIndex link_at(SwitchIndex sw, Slot slot) const {
+    return first_link_[sw] + slot;
+  }
+  [[nodiscard]] Slot slot_of(SwitchIndex sw, LinkIndex index) const {
+    return static_cast<Slot>(index - first_link_[sw]);
+  }
+
+  [[nodiscard]] TurnIndex turn_count() const { return turn_count_; }
+  [[nodiscard]] TurnIndex turn(LinkIndex in, LinkIndex out) const {
+    return links_[out].first_turn + links_[in].reverse_slot;
+  }
+
+  [[nodiscard]] std::span<const Cable> cables() const { return cables_; }
+  [[nodiscard]] Indices cables_of(LinkIndex index) const {
+    return {first_cable_[index], first_cable_[index + 1]};
+  }
+  [[nodiscard]] PortNumber a_port_of(SwitchIndex sw, Slot slot) const {
+    return cables_[first_cable_[link_at(sw, slot)]].number;
+  }
+
+  // By switch: the hops of a shortest path to `target`.
+  [[nodiscard]] std::span<const Hops> distances(SwitchIndex target) const {
+    return distances_[target];
+  }
+  [[nodiscard]] Hops diameter() const { return diameter_; }
+
+ private:
+  void add_links(const Fabric& fabric);
+  void pair_links();
+  void measure_distances();
+
+  std::vector<unsigned> hosts_;
+  unsigned most_hosts_ = 0;
+  std::vector<LinkIndex> first_link_;
+  std::vector<Link> links_;
+  std::vector<std::uint32_t> first_cable_;
+  std::vector<Cable> cables_;
+  TurnIndex turn_count_ = 0;
+  Matrix<Hops> distances_;
+  Hops diameter_ = 0;
+};
+
+// Fills `order` with the switches that have a hop count, lowest first.
+void sort_by_hops(std::span<const Hops> hops, std::vector<SwitchIndex>& order);
+
+}  // namespace lanewise::lash

@@ -1,0 +1,69 @@
+#include "routing/lash/up_down.hpp"
+
+#include <algorithm>
+
+namespace lanewise::lash {
+
+UpDown::UpDown(const SwitchGraph& graph, std::span<const SwitchIndex> ranking)
+    : graph_(graph), climbs_(graph.link_count()), spanning_tree_(graph.size(), kNoSlot) {
+  std::vector<Hops> depth(graph.size(), kUnreachable);  // of the switches ranked so far
+  for (const SwitchIndex sw : ranking) {
+    Hops nearest = kUnreachable;
+    for (const LinkIndex link : graph.links_from(sw)) {
+      const Hops above = depth[graph.to(link)];
+      climbs_[link] = above != kUnreachable ? 1 : 0;
+      if (above >= nearest) continue;
+      nearest = above;
+      spanning_tree_[sw] = graph.slot_of(sw, link);
+    }
+    depth[sw] = nearest == kUnreachable ? 0 : nearest + 1;
+  }
+}
+
+std::vector<LayerMask> UpDown::allowed_turns() const {
+  std::vector<LayerMask> allowed(graph_.turn_count());
+  for (const SwitchIndex sw : graph_.switches()) {
+    for (const LinkIndex out : graph_.links_from(sw)) {
+      for (const LinkIndex back : graph_.links_from(sw)) {
+        const bool is_valley = climbs(back) && climbs(out);
+        allowed[graph_.turn(graph_.link(back).reverse, out)] = is_valley ? 0 : mask_of(0);
+      }
+    }
+  }
+  return allowed;
+}
+
+// No switch is left out. The highest one whose path only descends is the root, or else its parent
+// would join it; and from the root downwards every switch can climb to one that has a path.
+void UpDown::complete_tree(SwitchIndex target, std::span<Slot> tree,
+                           std::vector<Hops>& hops) const {
+  measure_tree(graph_, target, tree, hops);
+  std::vector<SwitchIndex> given;
+  sort_by_hops(hops, given);
+  const std::vector<Hops> given_hops = hops;
+  std::vector<SwitchIndex> level;
+  std::vector<SwitchIndex> next_level;
+  auto next_given = given.begin();
+  for (Hops length = 0; !level.empty() || next_given != given.end(); ++length) {
+    for (; next_given != given.end() && hops[*next_given] == length; ++next_given)
+      level.push_back(*next_given);
+    next_level.clear();
+    for (const SwitchIndex sw : level) {
+      const bool goes_up = sw != target && climbs(graph_.link_at(sw, tree[sw]));
+      for (const LinkIndex link : graph_.links_from(sw)) {
+        const Link& back = graph_.link(link);
+        // A descending path can be joined from above too, so it replaces one that is as long.
+        const bool joins_descending = climbs(link);
+        if (hops[back.to] <= length || given_hops[back.to] != kUnreachable ||
+            (joins_descending && goes_up))
+          continue;
+        if (hops[back.to] == kUnreachable) next_level.push_back(back.to);
+        if (hops[back.to] == kUnreachable || joins_descending) tree[back.to] = back.reverse_slot;
+        hops[back.to] = length + 1;
+      }
+    }
+    level.swap(next_level);
+  }
+}
+
+}  // namespace lanewise::lash
