@@ -3,16 +3,20 @@
 #include <fmt/core.h>
 
 #include <boost/algorithm/string/case_conv.hpp>
+#include <boost/algorithm/string/split.hpp>
+#include <cctype>
 #include <charconv>
-#include <sstream>
 
 namespace lanewise {
 
 Options parse_options(std::string_view text) {
   constexpr std::string_view kLayers = "lanewise.layers";
   Options options;
-  std::istringstream words(boost::to_lower_copy(std::string(text)));
-  for (std::string word; words >> word;) {
+  std::vector<std::string> words;
+  const std::string lower_case = boost::to_lower_copy(std::string(text));
+  boost::split(words, lower_case,
+               [](unsigned char c) { return std::isspace(c) != 0 || c == ',' || c == ';'; });
+  for (const std::string& word : words) {
     if (!word.starts_with("lanewise.")) continue;
     if (word.substr(0, word.find('=')) != kLayers) {
       options.problems.push_back({"OPT001",

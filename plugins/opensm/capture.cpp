@@ -87,7 +87,10 @@ class Capturer {
     if (vl_count(coming) > vl_count(present))
       gaining_vls_.emplace_back(guid_of(port.p_node), port.port_num);
     // Where OpenSM writes no SL2VL table, only routes that need one lane are safe.
-    const bool has_map = is_capable(port, IB_PORT_CAP_HAS_SL_MAP);
+    const bool is_base_port_zero =
+        port.port_num == 0 && port.p_node->sw != nullptr &&
+        ib_switch_info_is_enhanced_port0(&port.p_node->sw->switch_info) == FALSE;
+    const bool has_map = !is_base_port_zero && is_capable(port, IB_PORT_CAP_HAS_SL_MAP);
     builder_.set_lanes(
         ref(port), {has_map ? vl_count(std::min(present, coming)) : std::uint8_t{1},
                     written_entries(info.vl_arb_high_cap), written_entries(info.vl_arb_low_cap)});

@@ -44,6 +44,11 @@ std::uint32_t FabricBuilder::add_node(NodeKind kind, Guid guid, std::string name
   return node;
 }
 
+void FabricBuilder::set_lanes(PortRef port, PortLanes lanes) {
+  lanes.vls = std::max<std::uint8_t>(1, std::min(lanes.vls, lanes.low_entries));
+  ports_[index_of(port)].lanes = lanes;
+}
+
 void FabricBuilder::set_vls_everywhere(std::uint8_t vls) {
   for (Port& port : ports_) port.lanes = {vls, vls, vls};
 }

@@ -23,7 +23,8 @@ class FabricBuilder {
 
   std::uint32_t add_node(NodeKind kind, Guid guid, std::string name, PortNumber port_count);
   void set_address(PortRef port, Address address) { ports_[index_of(port)].address = address; }
-  void set_lanes(PortRef port, PortLanes lanes) { ports_[index_of(port)].lanes = lanes; }
+  // A VL is of use only if the arbitration table has room for it, so `vls` may be lowered.
+  void set_lanes(PortRef port, PortLanes lanes);
   void set_vls_everywhere(std::uint8_t vls);
 
   // False, and no change, if either port already has a cable to somewhere else.

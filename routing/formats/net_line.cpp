@@ -108,6 +108,7 @@ struct Store {
     if constexpr (std::is_same_v<Rule, lid>) line.lid = to_number(text);
     if constexpr (std::is_same_v<Rule, lmc>) line.lmc = to_number(text);
     if constexpr (std::is_same_v<Rule, width>) line.width = to_number(text);
+    if constexpr (std::is_same_v<Rule, speed>) line.speed_name = text;
     if constexpr (std::is_same_v<Rule, speed>) line.speed = lane_speed_named(text);
     if constexpr (std::is_same_v<Rule, width_mask>)
       line.width = widest_of(to_number(text)).value_or(0);

@@ -24,6 +24,7 @@ struct NetLine {
   std::uint64_t lmc = 0;
   std::optional<std::uint64_t> width;
   std::optional<LaneSpeed> speed;
+  std::string_view speed_name;
 };
 
 // The result points into `line`.

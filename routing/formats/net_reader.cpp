@@ -145,6 +145,10 @@ class NetReader {
   }
 
   [[nodiscard]] Result<LinkRate> rate_of(const NetLine& line) const {
+    if (!line.speed && !line.speed_name.empty()) {
+      return refuse("NET008", fmt::format("no speed is called {}", in_quotes(line.speed_name)),
+                    "use one from SDR to XDR");
+    }
     const std::uint64_t width = line.width.value_or(default_rate_.width);
     return check_range("width", width, 1, 12).map([&] {
       return LinkRate{static_cast<std::uint8_t>(width), line.speed.value_or(default_rate_.speed)};

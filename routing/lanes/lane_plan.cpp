@@ -10,11 +10,6 @@ namespace {
 constexpr Inlet kFromEndPort = 0;
 constexpr Inlet kFromTrunk = 1;
 
-// A VL is of use only if the arbitration table has room for it.
-unsigned usable_vls(PortLanes port) {
-  return std::max<unsigned>(1, std::min(port.vls, port.low_entries));
-}
-
 // Takes the lowest of `free` that is at least `from`; kSlCount if there is none.
 unsigned take_lowest(std::bitset<kSlCount>& free, unsigned from) {
   for (unsigned n = from; n < kSlCount; ++n) {
@@ -104,7 +99,7 @@ std::vector<ClassVls> LanePlan::entry_vls(const PortConfig& port, unsigned vls) 
 void LanePlan::share_trunk_vls() {
   unsigned vls = kMaxDataVls;
   for (PortIndex port = 0; port < fabric_->ports().size(); ++port) {
-    if (fabric_->is_trunk(port)) vls = std::min(vls, usable_vls(fabric_->port(port).lanes));
+    if (fabric_->is_trunk(port)) vls = std::min<unsigned>(vls, fabric_->port(port).lanes.vls);
   }
   trunk_vls_ = entry_vls(config_->switch_ports, vls);
   VlSet entries;
@@ -140,7 +135,7 @@ PortProfile LanePlan::profile(const PortConfig& config, PortLanes port, bool tru
                               LayerCount used) const {
   // Only cables between switches can be part of a loop; on the others a class needs one VL.
   const unsigned staged = trunk ? used.staged : 0;
-  const unsigned vls = usable_vls(port);
+  const unsigned vls = port.vls;
   std::vector<ClassVls> class_vls = trunk ? trunk_vls_ : entry_vls(config, vls);
   for (ClassVls& lanes : class_vls) lanes.lanes.resize(staged + 1);
 
@@ -170,7 +165,6 @@ PortProfile LanePlan::profile(const PortConfig& config, PortLanes port, bool tru
       assign(sl, class_vls[0].lanes, 0);
     }
   }
-  port.vls = static_cast<std::uint8_t>(vls);
   result.arbitration = share_out(config.arbitration, class_vls, stray_vls, port);
   return result;
 }

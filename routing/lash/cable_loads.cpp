@@ -5,11 +5,9 @@
 
 namespace lanewise::lash {
 
-CableLoads::CableLoads(const Fabric& fabric, const SwitchGraph& graph) {
-  for (const Node& node : fabric.switches()) {
-    first_port_.push_back(node.first_port);
-    exits_.resize(node.first_port + node.port_count + 1);
-  }
+CableLoads::CableLoads(const SwitchGraph& graph) {
+  for (const Cable& cable : graph.cables())
+    exits_.resize(std::max<std::size_t>(exits_.size(), cable.port + 1));
   prices_.resize(exits_.size());
   constexpr float kStepsOfSlowness = 16;
   for (LinkIndex link = 0; link < graph.link_count(); ++link) {

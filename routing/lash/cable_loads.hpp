@@ -22,11 +22,8 @@ class CableLoads {
     Price per_pair = 0;
   };
 
-  CableLoads(const Fabric& fabric, const SwitchGraph& graph);
+  explicit CableLoads(const SwitchGraph& graph);
 
-  [[nodiscard]] PortIndex port(SwitchIndex sw, PortNumber number) const {
-    return first_port_[sw] + number;
-  }
   [[nodiscard]] const Exit& exit(PortIndex port) const { return exits_[port]; }
 
   // Zero for a port that leads to no other switch.
@@ -34,7 +31,6 @@ class CableLoads {
   void add(PortIndex port, std::int64_t pairs) { prices_[port] += pairs * exits_[port].per_pair; }
 
  private:
-  std::vector<PortIndex> first_port_;
   std::vector<Exit> exits_;
   std::vector<Price> prices_;
 };

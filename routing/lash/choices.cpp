@@ -58,7 +58,9 @@ void Choices::aim_at(SwitchIndex target) {
       for (const auto cable : graph_.cables_of(link))
         choices_[count++] = {graph_.cables()[cable].port, graph_.to(link)};
     }
-    steps_.push_back({sw, first, count, families_[sw].needs, mask_of(base_.layer_of[target][sw])});
+    steps_.push_back({sw, graph_.port_zero(sw), first, count,
+                      static_cast<std::uint16_t>(graph_.hosts(sw)), families_[sw].needs,
+                      mask_of(base_.layer_of[target][sw])});
   }
 }
 

@@ -15,8 +15,10 @@ class Choices {
   };
   struct Step {
     SwitchIndex sw;
+    PortIndex port_zero;
     std::uint32_t first_choice;
     std::uint32_t end_choice;
+    std::uint16_t hosts;
     LayerMask whole;        // must hold its whole path
     LayerMask after_first;  // must hold its path but for the first turn
   };

@@ -32,7 +32,7 @@ class LayeredRouter {
       is_broken_[target] = false;
       while (!regrow(target)) escape(target);
     }
-    return {std::move(trees_), std::move(layer_of_), layers_.used(), layers_.allowed_turns()};
+    return {std::move(trees_), std::move(layer_of_), layers_.used(), layers_.allowed_turns(), true};
   }
 
  private:

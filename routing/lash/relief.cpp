@@ -47,7 +47,7 @@ class Reliever {
   }
 
  private:
-  [[nodiscard]] PortIndex port_of(SwitchIndex sw) const { return loads_.port(sw, tree_[sw]); }
+  [[nodiscard]] PortIndex port_of(SwitchIndex sw) const { return graph_.port_zero(sw) + tree_[sw]; }
 
   template <class Visit>
   void along_path(PortIndex port, Visit visit) const {

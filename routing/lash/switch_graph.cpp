@@ -9,6 +9,7 @@ namespace lanewise::lash {
 SwitchGraph::SwitchGraph(const Fabric& fabric) {
   for (SwitchIndex sw = 0; sw < fabric.switch_count(); ++sw) {
     hosts_.push_back(static_cast<unsigned>(fabric.hosts_on(sw).size()));
+    port_zero_.push_back(fabric.port_index(sw, 0));
     most_hosts_ = std::max(most_hosts_, hosts_.back());
   }
   add_links(fabric);

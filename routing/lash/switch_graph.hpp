@@ -43,6 +43,7 @@ class SwitchGraph {
   [[nodiscard]] SwitchIndex size() const { return static_cast<SwitchIndex>(hosts_.size()); }
   [[nodiscard]] Indices switches() const { return {0, size()}; }
   [[nodiscard]] unsigned hosts(SwitchIndex sw) const { return hosts_[sw]; }
+  [[nodiscard]] PortIndex port_zero(SwitchIndex sw) const { return port_zero_[sw]; }
   [[nodiscard]] unsigned most_hosts() const { return most_hosts_; }
 
   [[nodiscard]] LinkIndex link_count() const { return static_cast<LinkIndex>(links_.size()); }
@@ -85,6 +86,7 @@ class SwitchGraph {
 
   std::vector<unsigned> hosts_;
   unsigned most_hosts_ = 0;
+  std::vector<PortIndex> port_zero_;
   std::vector<LinkIndex> first_link_;
   std::vector<Link> links_;
   std::vector<std::uint32_t> first_cable_;

@@ -20,6 +20,7 @@ struct BaseRoutes {
   Matrix<Layer> layer_of;  // symmetric
   LayerCount used;
   std::vector<LayerMask> allowed;  // by turn; no layer's turns close a loop
+  bool is_balanced = false;        // whether the trees were chosen with load in mind
 };
 
 // The length of each switch's path; kUnreachable where it breaks off before the target.

@@ -8,7 +8,8 @@ namespace lanewise {
 
 void parallel_for(std::size_t count, unsigned threads,
                   const std::function<void(unsigned, std::size_t)>& work) {
-  constexpr std::size_t kLeastPerThread = 32;
+  // The items are switches. For fewer, the work is over before a new thread has a core.
+  constexpr std::size_t kLeastPerThread = 192;
   const auto parts =
       std::clamp<std::size_t>(count / kLeastPerThread, 1, std::clamp(threads, 1U, kMostThreads));
   std::vector<std::future<void>> others;

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <atomic>
 #include <numeric>
 #include <utility>
 
@@ -24,6 +23,7 @@ struct Wiring {
   std::vector<Exit> exits;             // by port
   std::vector<PortIndex> first_port;   // by switch, and one past the last
   std::vector<std::uint32_t> senders;  // by switch: its hosts' LIDs
+  std::size_t turn_count = 0;
 };
 
 Wiring lay_out(const Fabric& fabric, Trace& trace) {
@@ -42,45 +42,46 @@ Wiring lay_out(const Fabric& fabric, Trace& trace) {
     wiring.senders.push_back(fabric.host_lids_on(sw));
   }
   wiring.first_port.push_back(static_cast<PortIndex>(wiring.exits.size()));
-  std::size_t turns = 0;
   for (Exit& exit : wiring.exits) {
-    trace.first_turn.push_back(exit.first_turn = turns);
-    if (exit.to != kNone) turns += trace.trunks[exit.to].size() + 1;
+    trace.first_turn.push_back(exit.first_turn = wiring.turn_count);
+    if (exit.to != kNone) wiring.turn_count += trace.trunks[exit.to].size() + 1;
   }
-  trace.turns.resize(turns);
   return wiring;
 }
 
-void add_bits(TrafficMask& shared, TrafficMask bits) {
-  const std::atomic_ref<TrafficMask> cell(shared);
-  if ((bits & ~cell.load(std::memory_order_relaxed)) != 0)
-    cell.fetch_or(bits, std::memory_order_relaxed);
-}
+// What one thread has found for its share of the destinations.
+struct Share {
+  Result<void> outcome;
+  std::vector<TurnTraffic> turns;
+  std::vector<std::uint64_t> load;
+};
 
-// One thread's share of the destinations. It stops at its first finding.
 class Tracer {
  public:
   Tracer(const Fabric& fabric, const Routes& routes, const Wiring& wiring,
-         std::span<const std::size_t> part_of, Trace& trace)
+         std::span<const std::size_t> part_of, const Trace& trace)
       : fabric_(fabric),
         routes_(routes),
         wiring_(wiring),
         part_of_(part_of),
         trace_(trace),
         visits_(fabric.switch_count()),
-        load_(wiring.exits.size()) {}
+        share_{{},
+               std::vector<TurnTraffic>(wiring.turn_count),
+               std::vector<std::uint64_t>(wiring.exits.size())} {}
 
-  Result<void> trace_to(SwitchIndex target) {
-    target_ = target;
-    if (auto valid = read_layers(); !valid) return valid;
-    if (auto traced = trace_end_port(wiring_.first_port[target], false); !traced) return traced;
-    for (const PortIndex host : fabric_.hosts_on(target)) {
-      if (auto traced = trace_end_port(host, true); !traced) return traced;
+  // Stops at the first finding.
+  Share trace_every(std::size_t stride, std::size_t first) && {
+    for (std::size_t sw = first; sw < visits_.size() && share_.outcome; sw += stride) {
+      target_ = static_cast<SwitchIndex>(sw);
+      share_.outcome =
+          read_layers().and_then([&] { return trace_end_port(wiring_.first_port[sw], false); });
+      for (const PortIndex host : fabric_.hosts_on(target_)) {
+        if (share_.outcome) share_.outcome = trace_end_port(host, true);
+      }
     }
-    return {};
+    return std::move(share_);
   }
-
-  [[nodiscard]] const std::vector<std::uint64_t>& load() const { return load_; }
 
  private:
   struct Visit {
@@ -198,12 +199,12 @@ class Tracer {
       const TrafficMask relayed = std::exchange(here.relayed, 0);
       const std::uint32_t senders =
           std::exchange(here.arriving, 0) + (to_host ? wiring_.senders[sw] : 0);
-      TurnTraffic& turn = trace_.turns[exit.first_turn + next.column];
-      add_bits(turn.fresh, fresh);
-      add_bits(turn.relayed, relayed);
+      TurnTraffic& turn = share_.turns[exit.first_turn + next.column];
+      turn.fresh |= fresh;
+      turn.relayed |= relayed;
       next.relayed |= fresh | relayed;
       next.arriving += senders;
-      load_[here.out] += senders;
+      share_.load[here.out] += senders;
     }
     visits_[target_].relayed = visits_[target_].arriving = 0;
   }
@@ -212,12 +213,12 @@ class Tracer {
   const Routes& routes_;
   const Wiring& wiring_;
   std::span<const std::size_t> part_of_;
-  Trace& trace_;
+  const Trace& trace_;
   SwitchIndex target_ = 0;
   std::vector<Visit> visits_;
   std::vector<SwitchIndex> sources_;  // every other switch that is connected to the target
   std::vector<SwitchIndex> way_;
-  std::vector<std::uint64_t> load_;
+  Share share_;
 };
 
 }  // namespace
@@ -226,24 +227,24 @@ Trace trace_unicast(const Fabric& fabric, const Routes& routes,
                     std::span<const std::size_t> part_of, unsigned threads) {
   Trace trace;
   const Wiring wiring = lay_out(fabric, trace);
-  struct Share {
-    Result<void> outcome;
-    std::vector<std::uint64_t> load;
-  };
+  // Each thread has its own copy of the turns.
+  constexpr std::size_t kMostTurnsInMemory = std::size_t{32} << 20U;
+  threads = static_cast<unsigned>(
+      std::min<std::size_t>(threads, kMostTurnsInMemory / (wiring.turn_count + 1)));
   std::vector<Share> shares(kMostThreads);
-  parallel_for(fabric.switch_count(), threads, [&](unsigned part, std::size_t stride) {
-    Tracer tracer(fabric, routes, wiring, part_of, trace);
-    Result<void>& outcome = shares[part].outcome;
-    for (std::size_t sw = part; sw < fabric.switch_count() && outcome; sw += stride) {
-      outcome = tracer.trace_to(static_cast<SwitchIndex>(sw));
-    }
-    shares[part].load = tracer.load();
+  parallel_for(fabric.switch_count(), threads, [&](unsigned part, std::size_t parts) {
+    shares[part] = Tracer(fabric, routes, wiring, part_of, trace).trace_every(parts, part);
   });
+  trace.turns = std::move(shares.front().turns);
   trace.load.resize(wiring.exits.size());
   for (const Share& share : shares) {
     if (!share.outcome && trace.findings.empty()) trace.findings = share.outcome.error();
     for (std::size_t port = 0; port < share.load.size(); ++port)
       trace.load[port] += share.load[port];
+    for (std::size_t turn = 0; turn < share.turns.size(); ++turn) {
+      trace.turns[turn].fresh |= share.turns[turn].fresh;
+      trace.turns[turn].relayed |= share.turns[turn].relayed;
+    }
   }
   return trace;
 }

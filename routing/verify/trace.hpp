@@ -17,6 +17,7 @@ inline constexpr unsigned kUnaskedBit = 31;  // host to host, on SL 0 whatever t
 struct TurnTraffic {
   TrafficMask fresh = 0;    // the cable was its first between switches
   TrafficMask relayed = 0;  // it had crossed others before
+  bool operator==(const TurnTraffic&) const = default;
 };
 
 struct Trace {

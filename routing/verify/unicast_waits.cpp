@@ -33,6 +33,7 @@ class WaitCollector {
   Result<UnicastWaits> collect() {
     if (auto carried = check_end_ports(); !carried) return tl::unexpected(carried.error());
     note_feeds();
+    waits_.asked.reserve(trace_.turns.size());
     for (SwitchIndex sw = 0; sw < fabric_.switch_count(); ++sw) {
       const std::uint32_t end_inlets = end_inlets_of(sw);
       for (const PortIndex port : trace_.trunks[sw]) {
@@ -46,6 +47,13 @@ class WaitCollector {
 
  private:
   using VlMask = std::uint16_t;
+
+  // Of one turn, by the VL that a packet holds: the VLs that it waits for.
+  struct Needs {
+    std::array<VlMask, kSlCount> asked{};
+    std::array<VlMask, kSlCount> unasked{};
+    std::uint32_t held = 0;
+  };
 
   [[nodiscard]] std::uint32_t sls_of(TrafficMask traffic) const {
     std::uint32_t sls = 0;
@@ -113,38 +121,53 @@ class WaitCollector {
 
   // Relayed traffic counts as coming from every inlet that feeds the port in its layer. That can
   // only add waits, and is exact where all trunks are one inlet.
+  [[nodiscard]] Needs needs_of(PortIndex port, std::uint32_t end_inlets, TurnTraffic turn,
+                               const SlToVl& wanted) const {
+    Needs needs;
+    for (Inlet inlet = 0; inlet < lanes_.inlet_count; ++inlet) {
+      const SlToVl& held = lanes_.profile(port).by_inlet[inlet];
+      const TrafficMask traffic =
+          (turn.relayed & fed_[port][inlet]) | ((end_inlets >> inlet & 1U) != 0 ? turn.fresh : 0);
+      const auto note = [&](std::array<VlMask, kSlCount>& wanted_by_held, unsigned sl) {
+        if (held[sl] == kDropVl || wanted[sl] == kDropVl) return;
+        wanted_by_held[raw(held[sl])] |= static_cast<VlMask>(1U << raw(wanted[sl]));
+        needs.held |= 1U << raw(held[sl]);
+      };
+      for_each_bit(sls_of(traffic & ~kUnasked), [&](unsigned sl) { note(needs.asked, sl); });
+      if ((traffic & kUnasked) != 0) note(needs.unasked, 0);
+    }
+    return needs;
+  }
+
   void add_waits_of(PortIndex port, std::uint32_t end_inlets) {
     const auto turns = turns_of(port);
     const auto& onward = onward_from(port);
-    const PortIndex arrival = fabric_.port(port).peer;
     std::uint32_t held_vls = 0;
+    needs_.clear();
+    taken_.clear();
+    const SlToVl* last_wanted = nullptr;
+    TurnTraffic last_turn;
     for (std::size_t i = 0; i < onward.size(); ++i) {
-      if ((turns[i].fresh | turns[i].relayed) == 0) continue;
-      const SlToVl& wanted = lanes_.sl_to_vl(arrival, onward[i]);
-      for (Inlet inlet = 0; inlet < lanes_.inlet_count; ++inlet) {
-        const SlToVl& held = lanes_.profile(port).by_inlet[inlet];
-        const TrafficMask traffic = (turns[i].relayed & fed_[port][inlet]) |
-                                    ((end_inlets >> inlet & 1U) != 0 ? turns[i].fresh : 0);
-        const auto note = [&](auto& needs, unsigned sl) {
-          if (held[sl] == kDropVl || wanted[sl] == kDropVl) return;
-          needs[raw(held[sl])][i] |= static_cast<VlMask>(1U << raw(wanted[sl]));
-          held_vls |= 1U << raw(held[sl]);
-        };
-        for_each_bit(sls_of(traffic & ~kUnasked), [&](unsigned sl) { note(asked_, sl); });
-        if ((traffic & kUnasked) != 0) note(unasked_, 0);
-      }
+      if (turns[i] == TurnTraffic{}) continue;
+      const SlToVl* wanted = &lanes_.sl_to_vl(fabric_.port(port).peer, onward[i]);
+      // In a tree, most turns of a cable are alike.
+      if (wanted != last_wanted || turns[i] != last_turn)
+        needs_.push_back(needs_of(port, end_inlets, turns[i], *wanted));
+      last_wanted = wanted;
+      last_turn = turns[i];
+      held_vls |= needs_.back().held;
+      taken_.emplace_back(onward[i], needs_.size() - 1);
     }
     for_each_bit(held_vls, [&](unsigned held) {
-      const Buffer from = buffer_of(port, static_cast<Vl>(held));
-      for (std::size_t i = 0; i < onward.size(); ++i) {
-        const auto emit = [&](Waits& waits, std::uint32_t vls) {
-          for_each_bit(vls, [&](unsigned vl) {
-            waits.emplace_back(from, buffer_of(onward[i], static_cast<Vl>(vl)));
-          });
-        };
-        const std::uint32_t asked = std::exchange(asked_[held][i], 0);
-        emit(waits_.asked, asked);
-        emit(waits_.unasked, std::exchange(unasked_[held][i], 0) & ~asked);
+      const auto emit = [&](Waits& waits, PortIndex out, std::uint32_t vls) {
+        for_each_bit(vls, [&](unsigned vl) {
+          waits.emplace_back(buffer_of(port, static_cast<Vl>(held)),
+                             buffer_of(out, static_cast<Vl>(vl)));
+        });
+      };
+      for (const auto& [out, index] : taken_) {
+        emit(waits_.asked, out, needs_[index].asked[held]);
+        emit(waits_.unasked, out, needs_[index].unasked[held] & ~needs_[index].asked[held]);
       }
     });
   }
@@ -154,9 +177,9 @@ class WaitCollector {
   const Trace& trace_;
   std::array<std::uint32_t, kUnaskedBit + 1> sls_of_bit_{};
   Matrix<TrafficMask> fed_;  // [trunk port][inlet]: what it sends on for other switches
-  // For the port in hand, [held VL][onward trunk]: the VLs that are waited for.
-  Matrix<VlMask> asked_{kSlCount, kMaxPorts};
-  Matrix<VlMask> unasked_{kSlCount, kMaxPorts};
+  std::vector<Needs> needs_;
+  std::vector<std::pair<PortIndex, std::size_t>>
+      taken_;  // the port in hand's turns, and their needs
   UnicastWaits waits_;
 };
 

@@ -1,0 +1,123 @@
+#include "test/ibsim/subnet.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <chrono>
+#include <csignal>
+#include <thread>
+
+#include "test/support/fabrics.hpp"
+
+namespace lanewise::test {
+namespace {
+
+constexpr const char* kRouted = "tables configured on all switches";
+
+std::map<std::string, std::string> client_variables(const std::filesystem::path& folder) {
+  return {{"IBSIM_SOCKNAME", folder.filename()},
+          {"LD_PRELOAD", LANEWISE_UMAD2SIM},
+          {"LD_LIBRARY_PATH", LANEWISE_BUILD_DIR "/lib"},
+          {"OSM_CACHE_DIR", folder},
+          {"OSM_TMP_DIR", folder},
+          {"PATH", "/usr/sbin:/usr/bin"}};
+}
+
+}  // namespace
+
+Subnet::Subnet(const std::string& net_file) {
+  write("fabric.net", net_file);
+  write("partitions.conf", "Default=0x7fff,ipoib: ALL=full;\n");
+  write("qos-policy.conf", "qos-ulps\ndefault : 0\nend-qos-ulps\n");
+  const std::string socket = folder_.path().filename();
+  simulator_ = std::make_unique<Process>(
+      std::vector<std::string>{"ibsim", "-s", "fabric.net"},
+      std::map<std::string, std::string>{{"IBSIM_SOCKNAME", socket}}, folder_.path() / "ibsim.out");
+  await("ibsim",
+        [&] { return read_file("/proc/net/unix").find(socket + ":ctl") != std::string::npos; });
+}
+
+void Subnet::configure(const std::string& settings) const {
+  write("opensm.conf",
+        fmt::format(
+            "event_plugin_name lanewise\nrouting_engine lanewise-lash\nsweep_interval "
+            "0\nsweep_on_trap FALSE\n"
+            "force_log_flush TRUE\ntransaction_timeout 5000\nlog_flags 0x07\nlog_file "
+            "{0}/opensm.log\ndump_files_dir {0}\n"
+            "partition_config_file {0}/partitions.conf\nqos_policy_file {0}/qos-policy.conf\n{1}\n",
+            folder_.path().string(), settings));
+}
+
+void Subnet::start_opensm(const std::string& settings) {
+  configure(settings);
+  write("opensm.log", "");
+  const std::vector<std::string> command{"opensm", "-F", "opensm.conf"};
+  opensm_ = std::make_unique<Process>(command, client_variables(folder_.path()),
+                                      folder_.path() / "opensm.out");
+  await("the subnet", [&] { return count_in_log("SUBNET UP") > 0; });
+}
+
+void Subnet::reconfigure(const std::string& settings) {
+  configure(settings);
+  opensm_->signal(SIGHUP);
+}
+
+void Subnet::resweep(const std::string& settings) {
+  const std::size_t before = count_in_log(kRouted);
+  reconfigure(settings);
+  await("a sweep", [&] {
+    return count_in_log(kRouted) > before &&
+           log().find("SUBNET UP", log().rfind(kRouted)) != std::string::npos;
+  });
+}
+
+int Subnet::stop_opensm() {
+  opensm_->signal(SIGTERM);
+  await("opensm to end", [&] { return !opensm_->is_running(); });
+  return opensm_->wait();
+}
+
+void Subnet::tell_simulator(const std::string& command) {
+  // It prompts again when it has done.
+  const auto prompts = [&] {
+    return std::ranges::count(read_file(folder_.path() / "ibsim.out"), '>');
+  };
+  const auto before = prompts();
+  simulator_->send_line(command);
+  await(command, [&] { return prompts() > before; });
+}
+
+std::string Subnet::run(const std::vector<std::string>& command, const std::string& node) const {
+  auto variables = client_variables(folder_.path());
+  if (!node.empty()) variables["SIM_HOST"] = node;
+  Process client(command, variables, folder_.path() / "client.out");
+  await(command.front(), [&] { return !client.is_running(); });
+  std::string output = read_file(folder_.path() / "client.out");
+  if (client.wait() != 0) throw std::runtime_error(command.front() + " failed: " + output);
+  // umad2sim announces itself first.
+  return output.starts_with("ibwarn:") ? output.substr(output.find('\n') + 1) : output;
+}
+
+std::string Subnet::log() const { return read_file(folder_.path() / "opensm.log"); }
+
+std::size_t Subnet::count_in_log(const std::string& text) const {
+  const std::string all = log();
+  std::size_t count = 0;
+  for (auto at = all.find(text); at != std::string::npos; at = all.find(text, at + 1)) ++count;
+  return count;
+}
+
+void Subnet::await(const std::string& what, const std::function<bool()>& done) const {
+  using namespace std::chrono_literals;
+  const auto deadline = std::chrono::steady_clock::now() + 60s;
+  while (!done()) {
+    if (std::chrono::steady_clock::now() > deadline) {
+      const std::string text = read_file(folder_.path() / "ibsim.out") + log();
+      throw std::runtime_error("gave up waiting for " + what + ":\n" +
+                               text.substr(text.size() - std::min<std::size_t>(text.size(), 4000)));
+    }
+    std::this_thread::sleep_for(1ms);
+  }
+}
+
+}  // namespace lanewise::test
