@@ -1,5 +1,6 @@
 #include "tools/plan.hpp"
 
+#include <deque>
 #include <nlohmann/json.hpp>
 #include <thread>
 
@@ -8,6 +9,31 @@
 
 namespace lanewise {
 namespace {
+
+// Directed routes reach 63 hops, so no subnet is wider than twice that.
+Result<void> check_width(const Fabric& fabric) {
+  constexpr unsigned kWidest = 2 * 63;
+  std::vector<unsigned> hops(fabric.switch_count(), kNone);
+  for (SwitchIndex start = 0; start < fabric.switch_count(); ++start) {
+    if (hops[start] != kNone) continue;
+    hops[start] = 0;
+    for (std::deque<SwitchIndex> queue{start}; !queue.empty(); queue.pop_front()) {
+      const Node& node = fabric.switches()[queue.front()];
+      if (hops[queue.front()] > kWidest) {
+        return fail({"CLI003",
+                     fmt::format("{} is more than {} hops from {}", in_quotes(node.name), kWidest,
+                                 in_quotes(fabric.switches()[start].name)),
+                     "a subnet manager reaches 63 hops, so add cables or split the fabric"});
+      }
+      for (const Port& port : fabric.ports().subspan(node.first_port, node.port_count + 1U)) {
+        if (port.peer_switch == kNone || hops[port.peer_switch] != kNone) continue;
+        hops[port.peer_switch] = hops[queue.front()] + 1;
+        queue.push_back(port.peer_switch);
+      }
+    }
+  }
+  return {};
+}
 
 std::string to_json(const Fabric& fabric, const SafeRouting& routing) {
   const Summary summary = summarise(fabric, routing);
@@ -21,6 +47,8 @@ std::string to_json(const Fabric& fabric, const SafeRouting& routing) {
 }  // namespace
 
 ExitCode plan(const Fabric& loaded, const PlanRequest& request) {
+  if (const auto narrow = check_width(loaded); !narrow)
+    return report(narrow.error(), ExitCode::bad_input);
   FabricBuilder builder(loaded);
   builder.set_vls_everywhere(static_cast<std::uint8_t>(request.vls));
   const Fabric fabric = builder.build().value();

@@ -6,7 +6,7 @@
 namespace lanewise {
 
 // Tables over pairs of switches grow with the square of this.
-inline constexpr unsigned kMaxSwitches = 16'384;
+inline constexpr unsigned kMaxSwitches = 8'192;
 
 // Collects nodes and cables in any order. A port that a node lacks throws std::out_of_range.
 class FabricBuilder {

@@ -17,7 +17,6 @@ struct PortLanes {
   std::uint8_t vls = 8;           // operational data VLs
   std::uint8_t high_entries = 8;  // sizes of the two VL arbitration tables
   std::uint8_t low_entries = 8;
-  auto operator<=>(const PortLanes&) const = default;
 };
 
 struct Address {

@@ -63,7 +63,8 @@ Shape dragonfly_shape(unsigned group_size, unsigned global_links) {
     for (unsigned b = a + 1; b % group_size != 0; ++b) shape.edges.emplace_back(a, b);
   }
   const auto gateway = [&](unsigned from, unsigned to) {
-    return from * group_size + (to + groups - from - 1) % groups / global_links;
+    const unsigned groups_ahead = to > from ? to - from : to + groups - from;
+    return from * group_size + (groups_ahead - 1) / global_links;
   };
   for (unsigned a = 0; a < groups; ++a) {
     for (unsigned b = a + 1; b < groups; ++b)

@@ -172,12 +172,14 @@ PortProfile LanePlan::profile(const PortConfig& config, PortLanes port, bool tru
 LaneTables LanePlan::tables(LayerCount used) const {
   LaneTables tables;
   tables.inlet_count = 2;
-  std::map<std::tuple<const PortConfig*, PortLanes, bool>, std::uint16_t> known;
+  std::map<std::tuple<const PortConfig*, unsigned, unsigned, unsigned, bool>, std::uint16_t> known;
   for (PortIndex index = 0; index < fabric_->ports().size(); ++index) {
     const Port& port = fabric_->port(index);
     const PortConfig& config = config_of(*fabric_, *config_, port);
     const bool trunk = fabric_->is_trunk(index);
-    const auto [entry, is_new] = known.try_emplace({&config, port.lanes, trunk}, known.size());
+    const auto [entry, is_new] = known.try_emplace(
+        {&config, port.lanes.vls, port.lanes.high_entries, port.lanes.low_entries, trunk},
+        known.size());
     if (is_new) tables.profiles.push_back(profile(config, port.lanes, trunk, used));
     tables.profile_of.push_back(entry->second);
     tables.inlet_of.push_back(trunk ? kFromTrunk : kFromEndPort);

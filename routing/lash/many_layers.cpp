@@ -112,14 +112,13 @@ class LayeredRouter {
       if (hops_[graph_.to(link)] + 1 == length) choices_.emplace_back(cost_via(link), link);
     }
     std::ranges::sort(choices_);
-    for (const auto& [cost, link] : choices_) {
-      if (!place(sw, link, target)) continue;
-      trees_[target][sw] = graph_.slot_of(sw, link);
-      hops_[sw] = length;
-      cost_[sw] = cost;
-      return true;
-    }
-    return false;
+    const auto fitting = std::ranges::find_if(
+        choices_, [&](const auto& choice) { return place(sw, choice.second, target); });
+    if (fitting == choices_.end()) return false;
+    trees_[target][sw] = graph_.slot_of(sw, fitting->second);
+    hops_[sw] = length;
+    cost_[sw] = fitting->first;
+    return true;
   }
 
   // Gives each loose switch the shortest path that fits. False if some are left.

@@ -1,6 +1,7 @@
 #include "routing/lash/relief.hpp"
 
 #include <algorithm>
+#include <boost/range/iterator_range_core.hpp>
 
 namespace lanewise::lash {
 namespace {
@@ -40,9 +41,9 @@ class Reliever {
       relays_[link.to] = 1;
       peak_[step.sw] = std::max(loads_.prices()[port], peak_[link.to]);
     }
-    for (auto step = steps.rbegin(); step != steps.rend(); ++step) {
-      if (peak_[step->sw] > ceiling_ && relays_[step->sw] == 0 && choices_.of(*step).size() > 1)
-        move(*step);
+    for (const auto& step : boost::make_iterator_range(steps.rbegin(), steps.rend())) {
+      if (peak_[step.sw] > ceiling_ && relays_[step.sw] == 0 && choices_.of(step).size() > 1)
+        move(step);
     }
   }
 

@@ -38,30 +38,31 @@ std::vector<LayerMask> UpDown::allowed_turns() const {
 void UpDown::complete_tree(SwitchIndex target, std::span<Slot> tree,
                            std::vector<Hops>& hops) const {
   measure_tree(graph_, target, tree, hops);
+  const std::vector<Hops> given_hops = hops;
   std::vector<SwitchIndex> given;
   sort_by_hops(hops, given);
-  const std::vector<Hops> given_hops = hops;
   std::vector<SwitchIndex> level;
   std::vector<SwitchIndex> next_level;
+  const auto offer_path_of = [&](SwitchIndex sw) {
+    const bool goes_up = sw != target && climbs(graph_.link_at(sw, tree[sw]));
+    const Hops length = hops[sw] + 1;
+    for (const LinkIndex link : graph_.links_from(sw)) {
+      const Link& back = graph_.link(link);
+      // A descending path can be joined from above too, so it replaces one that is as long.
+      const bool is_wanted =
+          climbs(link) ? !goes_up && hops[back.to] >= length : hops[back.to] == kUnreachable;
+      if (!is_wanted || given_hops[back.to] != kUnreachable) continue;
+      if (hops[back.to] == kUnreachable) next_level.push_back(back.to);
+      tree[back.to] = back.reverse_slot;
+      hops[back.to] = length;
+    }
+  };
   auto next_given = given.begin();
   for (Hops length = 0; !level.empty() || next_given != given.end(); ++length) {
     for (; next_given != given.end() && hops[*next_given] == length; ++next_given)
       level.push_back(*next_given);
     next_level.clear();
-    for (const SwitchIndex sw : level) {
-      const bool goes_up = sw != target && climbs(graph_.link_at(sw, tree[sw]));
-      for (const LinkIndex link : graph_.links_from(sw)) {
-        const Link& back = graph_.link(link);
-        // A descending path can be joined from above too, so it replaces one that is as long.
-        const bool joins_descending = climbs(link);
-        if (hops[back.to] <= length || given_hops[back.to] != kUnreachable ||
-            (joins_descending && goes_up))
-          continue;
-        if (hops[back.to] == kUnreachable) next_level.push_back(back.to);
-        if (hops[back.to] == kUnreachable || joins_descending) tree[back.to] = back.reverse_slot;
-        hops[back.to] = length + 1;
-      }
-    }
+    std::ranges::for_each(level, offer_path_of);
     level.swap(next_level);
   }
 }

@@ -48,6 +48,26 @@ Result<void> check_reach(const Fabric& fabric, std::span<const std::size_t> part
   return {};
 }
 
+// Of the packets that the tree's other ports copy to `out`.
+Result<void> add_waits_at(const Fabric& fabric, const LaneTables& lanes, const MulticastTree& tree,
+                          PortIndex out, Sl sl, Waits& waits) {
+  const Port& port = fabric.port(out);
+  std::uint32_t inlets = 0;
+  for (const PortIndex in : ports_on(fabric, tree, port.node))
+    inlets |= in == out ? 0 : 1U << lanes.inlet_of[in];
+  for (Inlet inlet = 0; inlet < lanes.inlet_count; ++inlet) {
+    if ((inlets >> inlet & 1U) == 0) continue;
+    if (auto sent = check_lane(fabric, lanes, out, inlet, sl); !sent) return sent;
+    if (port.peer_switch == kNone) continue;
+    const Buffer held = buffer_of(out, lanes.profile(out).by_inlet[inlet][raw(sl)]);
+    for (const PortIndex onward : ports_on(fabric, tree, port.peer_switch)) {
+      if (onward == port.peer || fabric.port(onward).peer_switch == kNone) continue;
+      waits.emplace_back(held, buffer_of(onward, lanes.sl_to_vl(port.peer, onward)[raw(sl)]));
+    }
+  }
+  return {};
+}
+
 Result<void> add_waits(const Fabric& fabric, const LaneTables& lanes,
                        std::span<const PortIndex> members, const MulticastTree& tree, Sl sl,
                        Waits& waits) {
@@ -57,20 +77,7 @@ Result<void> add_waits(const Fabric& fabric, const LaneTables& lanes,
       return sent;
   }
   for (const PortIndex out : tree) {
-    const Port& port = fabric.port(out);
-    std::uint32_t inlets = 0;
-    for (const PortIndex in : ports_on(fabric, tree, port.node))
-      inlets |= in == out ? 0 : 1U << lanes.inlet_of[in];
-    for (Inlet inlet = 0; inlet < lanes.inlet_count; ++inlet) {
-      if ((inlets >> inlet & 1U) == 0) continue;
-      if (auto sent = check_lane(fabric, lanes, out, inlet, sl); !sent) return sent;
-      if (port.peer_switch == kNone) continue;
-      const Buffer held = buffer_of(out, lanes.profile(out).by_inlet[inlet][raw(sl)]);
-      for (const PortIndex onward : ports_on(fabric, tree, port.peer_switch)) {
-        if (onward == port.peer || fabric.port(onward).peer_switch == kNone) continue;
-        waits.emplace_back(held, buffer_of(onward, lanes.sl_to_vl(port.peer, onward)[raw(sl)]));
-      }
-    }
+    if (auto sent = add_waits_at(fabric, lanes, tree, out, sl, waits); !sent) return sent;
   }
   return {};
 }

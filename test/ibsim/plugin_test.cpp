@@ -155,7 +155,7 @@ TEST_CASE("a sweep that raises OperVLs is safe under the old ones, and another f
   Subnet subnet(net_of(kRing));
   subnet.start_opensm("max_op_vls 1");
   subnet.resweep("max_op_vls 4");
-  subnet.await("a second sweep", [&] { return subnet.count_in_log("SUBNET UP") == 3; });
+  subnet.await_routing(3);
   // Routes on one lane are safe however SL2VL is masked.
   const Fabric one_lane = generated(kRing, 1);
   CHECK(subnet.count_in_log(describe(one_lane, routed(one_lane))) == 2);

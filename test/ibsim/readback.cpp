@@ -35,7 +35,7 @@ std::string route_to(const Fabric& fabric, PortIndex port) {
   for (std::vector<std::uint32_t> queue{0}; !queue.empty(); queue.erase(queue.begin())) {
     const Node& node = fabric.nodes()[queue.front()];
     for (const Port& out : fabric.ports().subspan(node.first_port, node.port_count + 1)) {
-      const std::string route = fmt::format("{},{}", routes[queue.front()], out.number);
+      std::string route = fmt::format("{},{}", routes[queue.front()], out.number);
       if (out.peer == port && out.peer_switch == kNone) return route;
       if (out.peer_switch != kNone && routes.emplace(out.peer_switch, route).second)
         queue.push_back(out.peer_switch);

@@ -54,7 +54,7 @@ void Subnet::start_opensm(const std::string& settings) {
   const std::vector<std::string> command{"opensm", "-F", "opensm.conf"};
   opensm_ = std::make_unique<Process>(command, client_variables(folder_.path()),
                                       folder_.path() / "opensm.out");
-  await("the subnet", [&] { return count_in_log("SUBNET UP") > 0; });
+  await_routing(0);
 }
 
 void Subnet::reconfigure(const std::string& settings) {
@@ -65,9 +65,15 @@ void Subnet::reconfigure(const std::string& settings) {
 void Subnet::resweep(const std::string& settings) {
   const std::size_t before = count_in_log(kRouted);
   reconfigure(settings);
+  await_routing(before + 1);
+}
+
+void Subnet::await_routing(std::size_t number) const {
   await("a sweep", [&] {
-    return count_in_log(kRouted) > before &&
-           log().find("SUBNET UP", log().rfind(kRouted)) != std::string::npos;
+    const bool has_routed = count_in_log(kRouted) >= number;
+    const std::string text = log();
+    return has_routed &&
+           text.find("SUBNET UP", number == 0 ? 0 : text.rfind(kRouted)) != std::string::npos;
   });
 }
 

@@ -22,6 +22,9 @@ class Subnet {
   void start_opensm(const std::string& settings = "");
   void resweep(const std::string& settings = "");
 
+  // Until OpenSM has routed so many times, and brought the subnet up after that.
+  void await_routing(std::size_t number) const;
+
   // Starts a sweep, and does not wait for it.
   void reconfigure(const std::string& settings);
 

@@ -71,9 +71,9 @@ TEST_CASE("classes that share a VL share its lanes") {
 TEST_CASE("a hint that names no class is the default class") {
   const Fabric torus = generated("torus:7x7,hosts=1");
   const Routes routes = routed(torus, with_classes({4})).routes;
-  for (std::uint16_t lid = 2; lid < torus.lid_limit(); ++lid) {
+  for (std::size_t lid = 2; lid < torus.lid_limit(); ++lid) {
     const auto answer = [&](std::uint8_t hint) {
-      return path_sl(torus, routes, Sl{hint}, Lid{1}, Lid{lid});
+      return path_sl(torus, routes, Sl{hint}, Lid{1}, static_cast<Lid>(lid));
     };
     CHECK(answer(9) == answer(0));
     CHECK(answer(4) != answer(0));

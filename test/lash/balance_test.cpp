@@ -85,8 +85,8 @@ TEST_CASE("parallel cables carry load in proportion to their rates") {
     net += fmt::format("Ca 1 \"a{0}\"\n[1] \"a\"[{0}]\nCa 1 \"b{0}\"\n[1] \"b\"[{0}]\n", port);
   const Fabric fabric = parsed(net);
   const SafeRouting routing = routed(fabric);
-  CHECK(routing.proof.load()[port_of(fabric, "a", 19)] == 12 * 15);
-  CHECK(routing.proof.load()[port_of(fabric, "a", 20)] == 3 * 15);
+  CHECK(routing.proof.load()[port_of(fabric, "a", 19)] == 12UL * 15);
+  CHECK(routing.proof.load()[port_of(fabric, "a", 20)] == 3UL * 15);
 }
 
 TEST_CASE("the LIDs of one host take different cables, and base LIDs alone are balanced") {

@@ -28,6 +28,7 @@ Process::Process(const std::vector<std::string>& command,
                  const std::filesystem::path& output)
     : handles_(std::make_unique<Handles>()) {
   std::vector<std::string> arguments;
+  arguments.reserve(variables.size() + command.size());
   for (const auto& [name, value] : variables)
     arguments.push_back(std::string(name).append("=").append(value));
   arguments.insert(arguments.end(), command.begin(), command.end());

@@ -46,6 +46,7 @@ TEST_CASE_METHOD(Command, "bad input to the command gives its cause and exit 2")
        {".", "Is a directory"},
        {"cut.net", "cut.net:2: NET006"},
        {"torus:0", "GEN001"},
+       {"mesh:8000,hosts=0", "CLI003"},
        {"--vls=3", "--vls"}}));
   CHECK_THAT(run({kLanewise, "plan", argument}), Contains(cause) && Catch::EndsWith("exit 2"));
 }

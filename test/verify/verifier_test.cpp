@@ -77,7 +77,7 @@ struct Ring {
 TEST_CASE_METHOD(Ring, "the verifier passes a safe routing, and counts its load") {
   const Proof proof = must(Proof::of(fabric, routes));
   CHECK(proof.sl0_is_safe());
-  CHECK(proof.load()[fabric.port_index(1, port(1, 2))] == 2 * 3);
+  CHECK(proof.load()[fabric.port_index(1, port(1, 2))] == 2UL * 3);
   CHECK(proof.load()[fabric.port_index(4, port(4, 0))] == 0);
 }
 
