@@ -41,9 +41,15 @@ Result<LanePlan> LanePlan::make(const Fabric& fabric, const LaneConfig& config) 
     return fail({"LAN001", "every SL is mapped to VL15, so no data can flow",
                  "map an SL to a data VL in qos_sl2vl and its variants"});
   }
+  unsigned trunk_vls = kMaxDataVls;
+  for (PortIndex port = 0; port < fabric.ports().size(); ++port) {
+    if (fabric.is_trunk(port))
+      trunk_vls = std::min<unsigned>(trunk_vls, fabric.port(port).lanes.vls);
+  }
   LanePlan plan(fabric, config);
+  plan.first_vl_ = config.first_vl < trunk_vls ? config.first_vl : 0;
   plan.share_sls(usable);
-  plan.share_trunk_vls();
+  plan.share_trunk_vls(trunk_vls);
   return plan;
 }
 
@@ -52,7 +58,7 @@ void LanePlan::share_sls(SlSet usable) {
   SlSet spare = usable & ~named;
   for (std::uint8_t hint = 0; hint < kSlCount; ++hint) {
     if (!named[hint]) continue;
-    unsigned first = usable[hint] ? hint : take_lowest(spare, config_->first_vl);
+    unsigned first = usable[hint] ? hint : take_lowest(spare, first_vl_);
     if (first == kSlCount) first = take_lowest(spare, 0);
     // With no SL to spare, a class is served as the default class, and that one takes another's SL.
     if (first == kSlCount && hint == 0) {
@@ -62,9 +68,9 @@ void LanePlan::share_sls(SlSet usable) {
     }
     if (first < kSlCount) classes_.push_back({Sl{hint}, {static_cast<Sl>(first)}});
   }
-  while ((spare >> config_->first_vl).count() >= classes_.size()) {
+  while ((spare >> first_vl_).count() >= classes_.size()) {
     for (TrafficClass& traffic : classes_) {
-      traffic.sl_of_layer.push_back(static_cast<Sl>(take_lowest(spare, config_->first_vl)));
+      traffic.sl_of_layer.push_back(static_cast<Sl>(take_lowest(spare, first_vl_)));
     }
   }
 }
@@ -73,7 +79,7 @@ std::vector<ClassVls> LanePlan::entry_vls(const PortConfig& port, unsigned vls) 
   const auto configured = [&](const TrafficClass& traffic) {
     return port.sl_to_vl[raw(traffic.sl_of_layer[0])];
   };
-  const unsigned first_vl = config_->first_vl < vls ? config_->first_vl : 0;
+  const unsigned first_vl = first_vl_ < vls ? first_vl_ : 0;
   const auto must_move = [&](Vl vl) {
     return raw(vl) >= vls || (vl == configured(classes_[0]) && raw(vl) < first_vl);
   };
@@ -96,21 +102,16 @@ std::vector<ClassVls> LanePlan::entry_vls(const PortConfig& port, unsigned vls) 
   return result;
 }
 
-void LanePlan::share_trunk_vls() {
-  unsigned vls = kMaxDataVls;
-  for (PortIndex port = 0; port < fabric_->ports().size(); ++port) {
-    if (fabric_->is_trunk(port)) vls = std::min<unsigned>(vls, fabric_->port(port).lanes.vls);
-  }
+void LanePlan::share_trunk_vls(unsigned vls) {
   trunk_vls_ = entry_vls(config_->switch_ports, vls);
   VlSet entries;
   for (const ClassVls& lanes : trunk_vls_) entries.set(raw(lanes.lanes[0]));
   VlSet spare = VlSet((1U << vls) - 1) & ~entries;
-  const unsigned first_vl = config_->first_vl < vls ? config_->first_vl : 0;
   // Classes with one entry VL share their further VLs too.
-  while ((spare >> first_vl).count() >= entries.count()) {
+  while ((spare >> first_vl_).count() >= entries.count()) {
     for (VlSet left = entries; left.any();) {
       const auto entry = static_cast<Vl>(take_lowest(left, 0));
-      const auto lane = static_cast<Vl>(take_lowest(spare, first_vl));
+      const auto lane = static_cast<Vl>(take_lowest(spare, first_vl_));
       for (ClassVls& lanes : trunk_vls_) {
         if (lanes.lanes[0] == entry) lanes.lanes.push_back(lane);
       }
@@ -158,7 +159,7 @@ PortProfile LanePlan::profile(const PortConfig& config, PortLanes port, bool tru
   for (unsigned sl = 0; sl < kSlCount; ++sl) {
     if (!stray[sl]) continue;
     const Vl configured = config.sl_to_vl[sl];
-    if (staged == 0 || configured == kDropVl || raw(configured) < config_->first_vl) {
+    if (staged == 0 || configured == kDropVl || raw(configured) < first_vl_) {
       assign(sl, {fold(configured, vls)}, staged);
       stray_vls.set(raw(fold(configured, vls)));
     } else {

@@ -34,12 +34,13 @@ class LanePlan {
 
   void share_sls(SlSet usable);
   [[nodiscard]] std::vector<ClassVls> entry_vls(const PortConfig& port, unsigned vls) const;
-  void share_trunk_vls();
+  void share_trunk_vls(unsigned vls);
   [[nodiscard]] PortProfile profile(const PortConfig& config, PortLanes port, bool trunk,
                                     LayerCount used) const;
 
   const Fabric* fabric_;
   const LaneConfig* config_;
+  unsigned first_vl_ = 0;              // the configured one, or 0 if that would leave no VL
   std::vector<TrafficClass> classes_;  // with every SL that each may use
   std::vector<ClassVls> trunk_vls_;    // by class
 };

@@ -110,6 +110,9 @@ TEST_CASE("lash_start_vl keeps the default class off the lower VLs and SLs") {
   CHECK(*result.sls.upper_bound(Sl{0}) == Sl{3});
   CHECK(trunk_profile(routes).by_inlet[1][2] == Vl{2});
   CHECK(weight_of(trunk_profile(routes).arbitration.low, {Vl{2}}) > 0);
+
+  settings.lanes.first_vl = 8;
+  CHECK((routed(torus, settings).routes == routed(torus).routes));
 }
 
 }  // namespace lanewise::test
