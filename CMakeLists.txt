@@ -3,6 +3,7 @@ project(lanewise VERSION 0.1.0 LANGUAGES CXX)
 
 include(cmake/Compiler.cmake)
 include(cmake/Dependencies.cmake)
+include(cmake/Sources.cmake)
 
 add_subdirectory(routing)
 add_subdirectory(qos)

@@ -1,20 +1,14 @@
 find_path(OPENSM_INCLUDE_DIR opensm/osm_event_plugin.h PATH_SUFFIXES infiniband REQUIRED)
 
-add_library(lanewise_plugin_options STATIC options.cpp)
-target_link_libraries(lanewise_plugin_options PUBLIC lanewise_routing)
+# A library of its own, so that unit tests can link the parts that call nothing of OpenSM's.
+sources_here(sources EXCEPT "^entry.cpp$")
+add_library(lanewise_plugin_parts STATIC ${sources})
+target_include_directories(lanewise_plugin_parts SYSTEM PUBLIC ${OPENSM_INCLUDE_DIR})
+target_link_libraries(lanewise_plugin_parts PUBLIC lanewise_sa Threads::Threads)
 
 # OpenSM's functions stay undefined: the opensm process that loads the plugin has them.
-add_library(lanewise_plugin MODULE
-  entry.cpp
-  lash_adapter.cpp
-  opensm/callbacks.cpp
-  opensm/capture.cpp
-  opensm/groups.cpp
-  opensm/install.cpp
-  opensm/lane_options.cpp
-  opensm/log.cpp)
-target_include_directories(lanewise_plugin SYSTEM PRIVATE ${OPENSM_INCLUDE_DIR})
-target_link_libraries(lanewise_plugin PRIVATE lanewise_plugin_options lanewise_qos lanewise_sa)
+add_library(lanewise_plugin MODULE entry.cpp)
+target_link_libraries(lanewise_plugin PRIVATE lanewise_plugin_parts)
 # nodelete: OpenSM keeps pointers into the plugin after it has closed it.
 target_link_options(lanewise_plugin PRIVATE
   LINKER:-z,nodelete LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)

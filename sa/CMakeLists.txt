@@ -1,2 +1,3 @@
-add_library(lanewise_sa STATIC path_sl.cpp)
-target_link_libraries(lanewise_sa PUBLIC lanewise_routing)
+sources_here(sources)
+add_library(lanewise_sa STATIC ${sources})
+target_link_libraries(lanewise_sa PUBLIC lanewise_qos)

@@ -1,4 +1,10 @@
-add_executable(lanewise load_fabric.cpp main.cpp plan.cpp)
-target_link_libraries(lanewise PRIVATE lanewise_routing CLI11::CLI11 nlohmann_json::nlohmann_json)
+sources_here(sources EXCEPT "^main.cpp$|^host/")
+add_library(lanewise_tools STATIC ${sources})
+target_link_libraries(lanewise_tools PUBLIC lanewise_sa CLI11::CLI11 nlohmann_json::nlohmann_json)
+
+add_executable(lanewise main.cpp)
+target_link_libraries(lanewise PRIVATE lanewise_tools)
 target_compile_definitions(lanewise PRIVATE LANEWISE_VERSION="${PROJECT_VERSION}")
 set_target_properties(lanewise PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+# Parsing arguments takes no time to speak of, and CLI11 takes long to optimise.
+target_compile_options(lanewise PRIVATE -O0)

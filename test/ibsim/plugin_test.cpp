@@ -45,7 +45,7 @@ Lid join(const Subnet& subnet, const Fabric& fabric, const std::vector<SwitchInd
   std::string mlid;
   for (const SwitchIndex sw : switches) {
     const Node& host = fabric.nodes()[fabric.port(fabric.hosts_on(sw)[0]).node];
-    mlid = subnet.run({LANEWISE_JOIN_GROUP, std::to_string(sl)},
+    mlid = subnet.run({LANEWISE_PROGRAMS "/join_group", std::to_string(sl)},
                       fmt::format("H-{:016x}", raw(host.guid)));
   }
   return static_cast<Lid>(std::stoul(mlid));
