@@ -2,24 +2,68 @@
 
 #include <fmt/format.h>
 
-#include "routing/lash/switch_graph.hpp"
+#include <algorithm>
+#include <bitset>
+#include <map>
 
 namespace lanewise {
 namespace {
 
-std::uint64_t fewest_hops(const Fabric& fabric) {
-  const lash::SwitchGraph graph(fabric);
-  std::vector<std::uint64_t> lids;
-  for (const SwitchIndex sw : graph.switches()) lids.push_back(fabric.host_lids_on(sw));
-  std::uint64_t hops = 0;
-  for (const SwitchIndex target : graph.switches()) {
-    const auto distances = graph.distances(target);
-    for (const SwitchIndex sw : graph.switches()) {
-      hops += distances[sw] == lash::kUnreachable ? 0 : lids[target] * lids[sw] * distances[sw];
+// Breadth first from many targets at once, a bit for each. They all have as many host LIDs, so
+// the bits need only be counted.
+class HopCounter {
+ public:
+  static constexpr std::size_t kBatch = 256;
+
+  explicit HopCounter(const Fabric& fabric) : neighbours_(fabric.switch_count()) {
+    for (SwitchIndex sw = 0; sw < fabric.switch_count(); ++sw) {
+      lids_.push_back(fabric.host_lids_on(sw));
+      const Node& node = fabric.switches()[sw];
+      neighbours_[sw].reserve(node.port_count);
+      for (const Port& port : fabric.ports().subspan(node.first_port, node.port_count + 1U)) {
+        if (port.peer_switch != kNone) neighbours_[sw].push_back(port.peer_switch);
+      }
     }
   }
-  return hops;
-}
+
+  [[nodiscard]] std::uint64_t fewest_hops() const {
+    std::map<std::uint64_t, std::vector<SwitchIndex>> by_lids;
+    for (SwitchIndex sw = 0; sw < lids_.size(); ++sw) {
+      if (lids_[sw] > 0) by_lids[lids_[sw]].push_back(sw);
+    }
+    std::uint64_t hops = 0;
+    for (const auto& [lids, targets] : by_lids) {
+      for (std::size_t first = 0; first < targets.size(); first += kBatch) {
+        hops += lids * hops_to(std::span(targets).subspan(
+                           first, std::min(kBatch, targets.size() - first)));
+      }
+    }
+    return hops;
+  }
+
+ private:
+  using Targets = std::bitset<kBatch>;
+
+  [[nodiscard]] std::uint64_t hops_to(std::span<const SwitchIndex> targets) const {
+    std::vector<Targets> reached(lids_.size());
+    for (std::size_t bit = 0; bit < targets.size(); ++bit) reached[targets[bit]].set(bit);
+    std::vector<Targets> before;
+    std::uint64_t sum = 0;
+    for (std::uint64_t hops = 1; reached != before; ++hops) {
+      before = reached;
+      for (SwitchIndex sw = 0; sw < lids_.size(); ++sw) {
+        Targets near = before[sw];
+        for (const SwitchIndex neighbour : neighbours_[sw]) near |= before[neighbour];
+        if (near != before[sw]) sum += hops * lids_[sw] * (near ^ before[sw]).count();
+        reached[sw] = near;
+      }
+    }
+    return sum;
+  }
+
+  std::vector<std::vector<SwitchIndex>> neighbours_;
+  std::vector<std::uint64_t> lids_;  // by switch: its hosts'
+};
 
 std::string describe_classes(const Routes& routes) {
   std::vector<std::string> classes;
@@ -33,13 +77,13 @@ std::string describe_classes(const Routes& routes) {
 
 }  // namespace
 
-Summary summarise(const Fabric& fabric, const SafeRouting& routing) {
+Summary summarise(const Fabric& fabric, const Routes& routes, const Proof& proof) {
   Summary summary;
-  summary.layers = routing.routes.classes.front().sl_of_layer.size();
+  summary.layers = routes.classes.front().sl_of_layer.size();
   for (const Port& port : fabric.ports()) {
     if (port.node >= fabric.switch_count() && port.address.lid != kNoLid) ++summary.end_ports;
   }
-  const auto load = routing.proof.load();
+  const auto load = proof.load();
   std::uint64_t hops = 0;
   double highest_use = 0;
   for (PortIndex port = 0; port < load.size(); ++port) {
@@ -52,27 +96,28 @@ Summary summarise(const Fabric& fabric, const SafeRouting& routing) {
     summary.busiest = port;
   }
   if (hops > 0)
-    summary.stretch = static_cast<double>(hops) / static_cast<double>(fewest_hops(fabric));
+    summary.stretch =
+        static_cast<double>(hops) / static_cast<double>(HopCounter(fabric).fewest_hops());
   return summary;
 }
 
-std::string describe(const Fabric& fabric, const SafeRouting& routing) {
-  const Summary summary = summarise(fabric, routing);
+std::string describe(const Fabric& fabric, const Routes& routes, const Proof& proof) {
+  const Summary summary = summarise(fabric, routes, proof);
   const std::string busiest =
       summary.busiest == kNone
           ? "none"
           : fmt::format("{} with {} host pairs", fabric.describe(summary.busiest),
-                        routing.proof.load()[summary.busiest]);
+                        proof.load()[summary.busiest]);
   std::string sl0 = "safe";
-  if (!routing.proof.sl0_is_safe()) {
-    sl0 = routing.routes.classes.front().sl_of_layer.front() == Sl{0}
+  if (!proof.sl0_is_safe()) {
+    sl0 = routes.classes.front().sl_of_layer.front() == Sl{0}
               ? "NOT SAFE, it can deadlock (lanewise.layers=1 makes it safe)"
               : "NOT SAFE, its packets are dropped (SL 0 is mapped to VL15)";
   }
   return fmt::format(
       "switches {}, end ports {}, layers per class {} ({}), stretch {:.3f}, busiest cable {}; "
       "software that uses SL 0 without asking is {}",
-      fabric.switch_count(), summary.end_ports, summary.layers, describe_classes(routing.routes),
+      fabric.switch_count(), summary.end_ports, summary.layers, describe_classes(routes),
       summary.stretch, busiest, sl0);
 }
 

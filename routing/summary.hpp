@@ -15,9 +15,15 @@ struct Summary {
   std::uint64_t max_load = 0;  // the most pairs of host LIDs on one cable
 };
 
-Summary summarise(const Fabric& fabric, const SafeRouting& routing);
+Summary summarise(const Fabric& fabric, const Routes& routes, const Proof& proof);
+inline Summary summarise(const Fabric& fabric, const SafeRouting& routing) {
+  return summarise(fabric, routing.routes, routing.proof);
+}
 
 // The same on one line.
-std::string describe(const Fabric& fabric, const SafeRouting& routing);
+std::string describe(const Fabric& fabric, const Routes& routes, const Proof& proof);
+inline std::string describe(const Fabric& fabric, const SafeRouting& routing) {
+  return describe(fabric, routing.routes, routing.proof);
+}
 
 }  // namespace lanewise

@@ -15,8 +15,6 @@ bool has_weight(std::span<const ArbitrationEntry> table, std::size_t entries, Vl
       [&](const ArbitrationEntry& entry) { return entry.vl == vl && entry.weight > 0; });
 }
 
-}  // namespace
-
 Result<void> check_lane(const Fabric& fabric, const LaneTables& lanes, PortIndex out, Inlet inlet,
                         Sl sl) {
   const PortProfile& profile = lanes.profile(out);
@@ -33,6 +31,25 @@ Result<void> check_lane(const Fabric& fabric, const LaneTables& lanes, PortIndex
   }
   return finding("VER006", fmt::format("{} starves SL {}: VL{} has no arbitration weight",
                                        fabric.describe(out), raw(sl), raw(vl)));
+}
+
+}  // namespace
+
+Result<void> LaneCheck::operator()(PortIndex out, Inlet inlet, SlSet sls) {
+  Passed& passed = passed_[lanes_.profile_of[out]];
+  const PortLanes port = fabric_.port(out).lanes;
+  if (passed.by_inlet.empty() || passed.port.vls != port.vls ||
+      passed.port.high_entries != port.high_entries ||
+      passed.port.low_entries != port.low_entries) {
+    passed = {port, std::vector<SlSet>(lanes_.inlet_count)};
+  }
+  sls &= ~passed.by_inlet[inlet];
+  for (std::uint8_t sl = 0; sls.any(); sls.reset(sl++)) {
+    if (!sls[sl]) continue;
+    if (auto sent = check_lane(fabric_, lanes_, out, inlet, Sl{sl}); !sent) return sent;
+    passed.by_inlet[inlet].set(sl);
+  }
+  return {};
 }
 
 }  // namespace lanewise

@@ -6,8 +6,26 @@
 
 namespace lanewise {
 
-// Whether port `out` really sends `sl` from `inlet`: on a VL that is operational and has weight.
-Result<void> check_lane(const Fabric& fabric, const LaneTables& lanes, PortIndex out, Inlet inlet,
-                        Sl sl);
+// Whether ports really send SLs: on VLs that are operational and have weight.
+class LaneCheck {
+ public:
+  // Keeps references to both arguments.
+  LaneCheck(const Fabric& fabric, const LaneTables& lanes)
+      : fabric_(fabric), lanes_(lanes), passed_(lanes.profiles.size()) {}
+
+  // Of what comes to port `out` from `inlet`.
+  Result<void> operator()(PortIndex out, Inlet inlet, SlSet sls);
+
+ private:
+  // Ports of one profile are mostly built alike, so each SL is judged once for all of them.
+  struct Passed {
+    PortLanes port;
+    std::vector<SlSet> by_inlet;
+  };
+
+  const Fabric& fabric_;
+  const LaneTables& lanes_;
+  std::vector<Passed> passed_;  // by profile
+};
 
 }  // namespace lanewise

@@ -48,39 +48,80 @@ Result<void> check_reach(const Fabric& fabric, std::span<const std::size_t> part
   return {};
 }
 
-// Of the packets that the tree's other ports copy to `out`.
-Result<void> add_waits_at(const Fabric& fabric, const LaneTables& lanes, const MulticastTree& tree,
-                          PortIndex out, Sl sl, Waits& waits) {
-  const Port& port = fabric.port(out);
-  std::uint32_t inlets = 0;
-  for (const PortIndex in : ports_on(fabric, tree, port.node))
-    inlets |= in == out ? 0 : 1U << lanes.inlet_of[in];
-  for (Inlet inlet = 0; inlet < lanes.inlet_count; ++inlet) {
-    if ((inlets >> inlet & 1U) == 0) continue;
-    if (auto sent = check_lane(fabric, lanes, out, inlet, sl); !sent) return sent;
-    if (port.peer_switch == kNone) continue;
-    const Buffer held = buffer_of(out, lanes.profile(out).by_inlet[inlet][raw(sl)]);
-    for (const PortIndex onward : ports_on(fabric, tree, port.peer_switch)) {
-      if (onward == port.peer || fabric.port(onward).peer_switch == kNone) continue;
-      waits.emplace_back(held, buffer_of(onward, lanes.sl_to_vl(port.peer, onward)[raw(sl)]));
+class Flood {
+ public:
+  Flood(const Fabric& fabric, const LaneTables& lanes, const MulticastTree& tree, SlSet sls)
+      : fabric_(fabric), lanes_(lanes), tree_(tree), sls_(sls), check_(fabric, lanes) {
+    for (unsigned sl = 0; sl < kSlCount; ++sl) {
+      if (sls[sl]) sl_list_.push_back(sl);
     }
   }
-  return {};
-}
 
-Result<void> add_waits(const Fabric& fabric, const LaneTables& lanes,
-                       std::span<const PortIndex> members, const MulticastTree& tree, Sl sl,
-                       Waits& waits) {
-  for (const PortIndex member : members) {
-    if (fabric.delivering_port(member) == kNone) continue;
-    if (auto sent = check_lane(fabric, lanes, member, lanes.inlet_of[member], sl); !sent)
-      return sent;
+  Result<Waits> from(std::span<const PortIndex> members) && {
+    for (const PortIndex member : members) {
+      if (fabric_.delivering_port(member) == kNone) continue;
+      if (auto sent = check_(member, lanes_.inlet_of[member], sls_); !sent)
+        return tl::unexpected(sent.error());
+    }
+    for (std::size_t done = 0; done < tree_.size();) {
+      const auto ports = ports_on(fabric_, tree_, fabric_.port(tree_[done]).node);
+      if (auto sent = copy_among(ports); !sent) return tl::unexpected(sent.error());
+      done += std::max<std::size_t>(1, ports.size());
+    }
+    return std::move(waits_);
   }
-  for (const PortIndex out : tree) {
-    if (auto sent = add_waits_at(fabric, lanes, tree, out, sl, waits); !sent) return sent;
+
+ private:
+  // At one switch.
+  Result<void> copy_among(std::span<const PortIndex> ports) {
+    inlets_.clear();
+    for (const PortIndex in : ports) {
+      const auto known = std::ranges::find(inlets_, lanes_.inlet_of[in], &Feed::inlet);
+      if (known == inlets_.end()) {
+        inlets_.push_back({lanes_.inlet_of[in], in});
+      } else {
+        known->only_port = kNone;
+      }
+    }
+    for (const PortIndex out : ports) {
+      const std::size_t first = waits_.size();
+      for (const auto& [inlet, only_port] : inlets_) {
+        if (only_port == out) continue;
+        if (auto sent = check_(out, inlet, sls_); !sent) return sent;
+        if (fabric_.port(out).peer_switch != kNone) add_waits(out, inlet);
+      }
+      const auto added = waits_.begin() + static_cast<std::ptrdiff_t>(first);
+      std::sort(added, waits_.end());
+      waits_.erase(std::unique(added, waits_.end()), waits_.end());
+    }
+    return {};
   }
-  return {};
-}
+
+  void add_waits(PortIndex out, Inlet inlet) {
+    const Port& port = fabric_.port(out);
+    const SlToVl& held = lanes_.profile(out).by_inlet[inlet];
+    for (const PortIndex onward : ports_on(fabric_, tree_, port.peer_switch)) {
+      if (onward == port.peer || fabric_.port(onward).peer_switch == kNone) continue;
+      const SlToVl& wanted = lanes_.sl_to_vl(port.peer, onward);
+      for (const unsigned sl : sl_list_)
+        waits_.emplace_back(buffer_of(out, held[sl]), buffer_of(onward, wanted[sl]));
+    }
+  }
+
+  struct Feed {
+    Inlet inlet;
+    PortIndex only_port;  // kNone if several of the tree's ports are this inlet
+  };
+
+  const Fabric& fabric_;
+  const LaneTables& lanes_;
+  const MulticastTree& tree_;
+  SlSet sls_;
+  std::vector<unsigned> sl_list_;
+  LaneCheck check_;
+  std::vector<Feed> inlets_;
+  Waits waits_;
+};
 
 }  // namespace
 
@@ -88,15 +129,9 @@ Result<Waits> multicast_waits(const Fabric& fabric, const LaneTables& lanes,
                               std::span<const std::size_t> part_of,
                               std::span<const PortIndex> members, const MulticastTree& tree,
                               SlSet sls) {
-  Result<void> outcome = check_reach(fabric, part_of, members, tree);
-  Waits waits;
-  for (std::uint8_t sl = 0; outcome && sl < kSlCount; ++sl) {
-    if (sls[sl]) outcome = add_waits(fabric, lanes, members, tree, Sl{sl}, waits);
-  }
-  if (!outcome) return tl::unexpected(outcome.error());
-  std::ranges::sort(waits);
-  waits.erase(std::unique(waits.begin(), waits.end()), waits.end());
-  return waits;
+  return check_reach(fabric, part_of, members, tree).and_then([&] {
+    return Flood(fabric, lanes, tree, sls).from(members);
+  });
 }
 
 }  // namespace lanewise

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <numeric>
 #include <utility>
 
 #include "routing/tables/parallel.hpp"
@@ -12,34 +11,49 @@
 namespace lanewise {
 namespace {
 
+// Where a pass puts the variants that it does not trace: above all that is read.
+constexpr unsigned kUntraced = kVariantsPerPass * kTrafficBits;
+
 // What one step of a packet needs to know of a switch port, side by side.
 struct Exit {
-  std::size_t first_turn = 0;
-  SwitchIndex to = kNone;  // kNone unless it leads to another switch
-  std::uint32_t column = 0;
+  TurnTraffic own = 0;      // what the switch's end ports send through it, were they all in layer 0
+  TurnTraffic unasked = 0;  // what its hosts add on SL 0
+  std::uint32_t first_turn = 0;
+  SwitchIndex to = kNone;    // kNone unless it leads to another switch
+  std::uint32_t shifts = 0;  // its row of Wiring::shifts
+  std::uint8_t column = 0;   // its place among the switch's trunks
+  Inlet inlet = 0;           // at the other end
 };
 
 struct Wiring {
-  std::vector<Exit> exits;             // by port
-  std::vector<PortIndex> first_port;   // by switch, and one past the last
-  std::vector<std::uint32_t> senders;  // by switch: its hosts' LIDs
-  std::size_t turn_count = 0;
+  std::vector<Exit> exits;                      // by port
+  std::vector<PortIndex> first_port;            // by switch, and one past the last
+  std::vector<std::uint32_t> senders;           // by switch: its hosts' LIDs
+  std::vector<std::vector<SwitchIndex>> parts;  // by part_of
+  std::vector<std::uint8_t> shifts;             // [profile][inlet]: its place in a TurnTraffic
+  std::uint32_t turn_count = 0;
 };
 
-Wiring lay_out(const Fabric& fabric, Trace& trace) {
+Wiring lay_out(const Fabric& fabric, const LaneTables& lanes, std::span<const std::size_t> part_of,
+               Trace& trace) {
   Wiring wiring;
   trace.trunks.resize(fabric.switch_count());
+  wiring.parts.resize(fabric.switch_count());
   for (SwitchIndex sw = 0; sw < fabric.switch_count(); ++sw) {
     const Node& node = fabric.switches()[sw];
     wiring.first_port.push_back(node.first_port);
+    trace.trunks[sw].reserve(node.port_count);
     for (PortIndex port = node.first_port; port <= node.first_port + node.port_count; ++port) {
       Exit& exit = wiring.exits.emplace_back();
       if (!fabric.is_trunk(port)) continue;
       exit.to = fabric.port(port).peer_switch;
-      exit.column = static_cast<std::uint32_t>(trace.trunks[sw].size());
+      exit.shifts = lanes.profile_of[port] * lanes.inlet_count;
+      exit.column = static_cast<std::uint8_t>(trace.trunks[sw].size());
+      exit.inlet = lanes.inlet_of[fabric.port(port).peer];
       trace.trunks[sw].push_back(port);
     }
     wiring.senders.push_back(fabric.host_lids_on(sw));
+    wiring.parts[part_of[sw]].push_back(sw);
   }
   wiring.first_port.push_back(static_cast<PortIndex>(wiring.exits.size()));
   for (Exit& exit : wiring.exits) {
@@ -47,6 +61,52 @@ Wiring lay_out(const Fabric& fabric, Trace& trace) {
     if (exit.to != kNone) wiring.turn_count += trace.trunks[exit.to].size() + 1;
   }
   return wiring;
+}
+
+void set_pass(const Fabric& fabric, const LaneTables& lanes, const Trace& trace, unsigned pass,
+              Wiring& wiring) {
+  wiring.shifts.clear();
+  for (const unsigned variant : trace.variants.of_inlet.cells()) {
+    wiring.shifts.push_back(
+        variant / kVariantsPerPass == pass ? variant % kVariantsPerPass * kTrafficBits : kUntraced);
+  }
+  for (SwitchIndex sw = 0; sw < fabric.switch_count(); ++sw) {
+    for (const PortIndex port : trace.trunks[sw]) {
+      Exit& exit = wiring.exits[port];
+      const auto from = [&](PortIndex in) {
+        return TurnTraffic{1} << wiring.shifts[exit.shifts + lanes.inlet_of[in]];
+      };
+      TurnTraffic hosts = 0;
+      for (const PortIndex host : fabric.hosts_on(sw)) hosts |= from(fabric.port(host).peer);
+      exit.own = hosts | from(wiring.first_port[sw]);
+      exit.unasked = hosts << kUnaskedBit;
+    }
+  }
+}
+
+// Replies keep the request's SL, so this also makes the trace cover them.
+Result<void> check_layers(const Fabric& fabric, const Routes& routes,
+                          std::span<const std::size_t> part_of) {
+  std::size_t layers = kUnaskedBit;
+  for (const TrafficClass& traffic : routes.classes)
+    layers = std::min(layers, traffic.sl_of_layer.size());
+  // A few rows at a time, so that their columns stay in the cache.
+  constexpr SwitchIndex kBand = 16;
+  const SwitchIndex count = fabric.switch_count();
+  for (SwitchIndex first = 0; first < count; first += kBand) {
+    for (SwitchIndex sw = first; sw < count; ++sw) {
+      const SwitchIndex last = std::min(sw + 1, first + kBand);
+      const auto row = routes.layer_of[sw];
+      for (SwitchIndex target = first; target < last; ++target) {
+        if (row[target] < layers && row[target] == routes.layer_of[target][sw]) continue;
+        if (part_of[sw] != part_of[target]) continue;
+        return finding("VER004", fmt::format("{} and {} have no SL that is the same both ways",
+                                             in_quotes(fabric.switches()[sw].name),
+                                             in_quotes(fabric.switches()[target].name)));
+      }
+    }
+  }
+  return {};
 }
 
 // What one thread has found for its share of the destinations.
@@ -66,6 +126,7 @@ class Tracer {
         part_of_(part_of),
         trace_(trace),
         visits_(fabric.switch_count()),
+        queue_(fabric.switch_count() + 1),
         share_{{},
                std::vector<TurnTraffic>(wiring.turn_count),
                std::vector<std::uint64_t>(wiring.exits.size())} {}
@@ -74,139 +135,148 @@ class Tracer {
   Share trace_every(std::size_t stride, std::size_t first) && {
     for (std::size_t sw = first; sw < visits_.size() && share_.outcome; sw += stride) {
       target_ = static_cast<SwitchIndex>(sw);
-      share_.outcome =
-          read_layers().and_then([&] { return trace_end_port(wiring_.first_port[sw], false); });
+      trees_.clear();
+      share_.outcome = list_trees(wiring_.first_port[sw], 0);
       for (const PortIndex host : fabric_.hosts_on(target_)) {
-        if (share_.outcome) share_.outcome = trace_end_port(host, true);
+        if (share_.outcome) share_.outcome = list_trees(host, 1);
+      }
+      for (const Tree& tree : trees_) {
+        if (share_.outcome) share_.outcome = read(tree).and_then([&] { return send(tree); });
       }
     }
     return std::move(share_);
   }
 
  private:
+  // The LIDs of one switch that all other switches forward alike.
+  struct Tree {
+    Lid lid;
+    PortIndex end;
+    unsigned host_lids;
+  };
+
+  // `read` sets the first four. `send` leaves the others at zero.
   struct Visit {
     PortIndex out = 0;
-    std::uint32_t column = 0;
-    std::uint32_t hops = 0;
-    TrafficMask own = 0;
+    SwitchIndex next = 0;
+    std::uint32_t shifts = 0;
+    std::uint16_t column = 0;
+    std::uint16_t feeders = 0;  // switches that send to it, and have not yet been followed
+    TurnTraffic by_variant = 0;
     TrafficMask relayed = 0;
     std::uint32_t arriving = 0;  // host LIDs whose packets come in from other switches
   };
-  static constexpr std::uint32_t kUnknown = kNone;
-  static constexpr std::uint32_t kOnTheWay = kNone - 1;
 
-  [[nodiscard]] std::string name(SwitchIndex sw) const {
-    return in_quotes(fabric_.switches()[sw].name);
-  }
-  [[nodiscard]] SwitchIndex after(SwitchIndex sw) const {
-    return wiring_.exits[visits_[sw].out].to;
+  [[nodiscard]] std::span<const SwitchIndex> connected() const {
+    return wiring_.parts[part_of_[target_]];
   }
 
-  Result<void> read_layers() {
-    std::size_t layers = kUnaskedBit;
-    for (const TrafficClass& traffic : routes_.classes)
-      layers = std::min(layers, traffic.sl_of_layer.size());
-    sources_.clear();
-    for (SwitchIndex sw = 0; sw < visits_.size(); ++sw) {
-      if (part_of_[sw] != part_of_[target_]) continue;
-      const Layer there = routes_.layer_of[target_][sw];
-      // Replies keep the request's SL, so this also makes the trace cover them.
-      if (there >= layers || there != routes_.layer_of[sw][target_]) {
-        return finding("VER004", fmt::format("{} and {} have no SL that is the same both ways",
-                                             name(sw), name(target_)));
-      }
-      visits_[sw].own =
-          TrafficMask{1} << there | (wiring_.senders[sw] > 0 ? TrafficMask{1} << kUnaskedBit : 0);
-      visits_[sw].hops = 0;
-      if (sw != target_) sources_.push_back(sw);
-    }
-    visits_[target_].column = static_cast<std::uint32_t>(trace_.trunks[target_].size());
-    return {};
+  [[nodiscard]] Result<void> dead_end(SwitchIndex sw, Lid lid, PortIndex end) const {
+    const PortNumber entry = routes_.forwarding[raw(lid)][sw];
+    return finding(
+        "VER001",
+        fmt::format("dead end: {} {} for LID {}, of {}", in_quotes(fabric_.switches()[sw].name),
+                    entry == kNoPort ? "has no entry" : fmt::format("has port {}", entry), raw(lid),
+                    fabric_.describe(end)));
   }
 
-  Result<void> trace_end_port(PortIndex end, bool is_host) {
+  Result<void> list_trees(PortIndex end, unsigned hosts) {
+    constexpr std::size_t kMostCompared = 8;
     const Address& address = fabric_.port(end).address;
     for (unsigned offset = 0; offset < address.lid_count(); ++offset) {
-      if (auto valid = read_tree(address.lid_at(offset), end); !valid) return valid;
-      send(is_host);
+      const Lid lid = address.lid_at(offset);
+      const auto entries = routes_.forwarding[raw(lid)];
+      if (wiring_.first_port[target_] + entries[target_] != fabric_.delivering_port(end))
+        return dead_end(target_, lid, end);
+      const auto known = std::span(trees_).first(std::min(kMostCompared, trees_.size()));
+      const auto same = std::ranges::find_if(known, [&](const Tree& tree) {
+        const auto other = routes_.forwarding[raw(tree.lid)];
+        return std::equal(other.data(), other.data() + target_, entries.data()) &&
+               std::equal(other.data() + target_ + 1, other.data() + other.size(),
+                          entries.data() + target_ + 1);
+      });
+      if (same == known.end()) {
+        trees_.push_back({lid, end, hosts});
+      } else {
+        same->host_lids += hosts;
+      }
     }
     return {};
   }
 
-  Result<void> read_tree(Lid lid, PortIndex end) {
-    const auto entries = routes_.forwarding[raw(lid)];
-    const auto dead_end = [&](SwitchIndex sw) {
-      return finding("VER001",
-                     fmt::format("dead end: {} {} for LID {}, of {}", name(sw),
-                                 entries[sw] == kNoPort ? "has no entry"
-                                                        : fmt::format("has port {}", entries[sw]),
-                                 raw(lid), fabric_.describe(end)));
-    };
-    if (wiring_.first_port[target_] + entries[target_] != fabric_.delivering_port(end))
-      return dead_end(target_);
-    // The trees to one switch mostly share an order from far to near. Falling hop counts prove it.
-    bool order_holds = true;
-    for (const SwitchIndex sw : sources_) {
-      const PortIndex out = wiring_.first_port[sw] + entries[sw];
-      if (out >= wiring_.first_port[sw + 1] || wiring_.exits[out].to == kNone) return dead_end(sw);
-      Visit& visit = visits_[sw];
+  Result<void> read(const Tree& tree) {
+    const auto entries = routes_.forwarding[raw(tree.lid)];
+    const std::span<const PortIndex> first_port = wiring_.first_port;
+    const std::span<const Exit> exits = wiring_.exits;
+    const std::span<Visit> visits = visits_;
+    const SwitchIndex target = target_;
+    // The extra feeder keeps the target from ever being followed.
+    visits[target] = {.column = static_cast<std::uint16_t>(trace_.trunks[target].size()),
+                      .feeders = 1};
+    for (const SwitchIndex sw : connected()) {
+      if (sw == target) continue;
+      const PortIndex out = first_port[sw] + entries[sw];
+      if (out >= first_port[sw + 1] || exits[out].to == kNone)
+        return dead_end(sw, tree.lid, tree.end);
+      const Exit& exit = exits[out];
+      Visit& visit = visits[sw];
       visit.out = out;
-      visit.column = wiring_.exits[out].column;
-      order_holds &= visits_[wiring_.exits[out].to].hops < visit.hops;
+      visit.next = exit.to;
+      visit.shifts = exit.shifts;
+      visit.column = exit.column;
+      ++visits[exit.to].feeders;
     }
-    return order_holds ? Result<void>{} : sort_sources(lid);
-  }
-
-  Result<void> sort_sources(Lid lid) {
-    for (const SwitchIndex sw : sources_) visits_[sw].hops = kUnknown;
-    std::vector<std::uint32_t> at_hops(1);
-    for (const SwitchIndex start : sources_) {
-      way_.clear();
-      SwitchIndex sw = start;
-      for (; visits_[sw].hops == kUnknown; sw = after(sw)) {
-        visits_[sw].hops = kOnTheWay;
-        way_.push_back(sw);
-      }
-      if (visits_[sw].hops == kOnTheWay) return forwarding_loop(sw, lid);
-      for (std::uint32_t hops = visits_[sw].hops; !way_.empty(); way_.pop_back()) {
-        visits_[way_.back()].hops = ++hops;
-        if (hops == at_hops.size()) at_hops.push_back(0);
-        ++at_hops[hops];
-      }
-    }
-    std::exclusive_scan(at_hops.rbegin(), at_hops.rend(), at_hops.rbegin(), 0U);
-    way_.resize(sources_.size());
-    for (const SwitchIndex sw : sources_) way_[at_hops[visits_[sw].hops]++] = sw;
-    sources_.swap(way_);
     return {};
   }
 
-  [[nodiscard]] Result<void> forwarding_loop(SwitchIndex start, Lid lid) const {
+  // From the leaves inwards: a switch is followed once all that feed it have been.
+  Result<void> send(const Tree& tree) {
+    const std::span<const Exit> exits = wiring_.exits;
+    const std::span<const std::uint8_t> shifts = wiring_.shifts;
+    const std::span<const std::uint32_t> host_lids = wiring_.senders;
+    const auto layers = routes_.layer_of[target_];
+    const std::span<Visit> visits = visits_;
+    const std::span<SwitchIndex> queue = queue_;
+    const std::span<TurnTraffic> turns = share_.turns;
+    const std::span<std::uint64_t> load = share_.load;
+    const std::uint64_t receivers = tree.host_lids;
+    const TurnTraffic to_host = receivers > 0 ? ~TurnTraffic{0} : 0;
+    std::size_t queued = 0;
+    for (const SwitchIndex sw : connected()) {
+      queue[queued] = sw;
+      queued += visits[sw].feeders == 0 ? 1 : 0;
+    }
+    for (std::size_t place = 0; place < queued; ++place) {
+      const SwitchIndex sw = queue[place];
+      Visit& here = visits[sw];
+      Visit& next = visits[here.next];
+      const Exit& exit = exits[here.out];
+      const unsigned layer = layers[sw];
+      const std::uint32_t senders = std::exchange(here.arriving, 0) + host_lids[sw];
+      const TrafficMask unasked = (host_lids[sw] > 0 ? 1U << kUnaskedBit : 0) & to_host;
+      const TrafficMask traffic = std::exchange(here.relayed, 0) | 1U << layer | unasked;
+      turns[exit.first_turn + next.column] |=
+          std::exchange(here.by_variant, 0) | exit.own << layer | (exit.unasked & to_host);
+      load[here.out] += senders * receivers;
+      next.by_variant |= TurnTraffic{traffic} << shifts[next.shifts + exit.inlet];
+      next.relayed |= traffic;
+      next.arriving += senders;
+      queue[queued] = here.next;
+      queued += --next.feeders == 0 ? 1 : 0;
+    }
+    visits[target_] = {};
+    return queued + 1 == connected().size() ? Result<void>{} : forwarding_loop(tree.lid);
+  }
+
+  // Only the switches of a circle are left with a feeder.
+  [[nodiscard]] Result<void> forwarding_loop(Lid lid) const {
+    const SwitchIndex start =
+        *std::ranges::find_if(connected(), [&](SwitchIndex sw) { return visits_[sw].feeders > 0; });
     std::vector<std::string> steps{fabric_.describe(visits_[start].out)};
-    for (SwitchIndex sw = after(start); sw != start; sw = after(sw))
+    for (SwitchIndex sw = visits_[start].next; sw != start; sw = visits_[sw].next)
       steps.push_back(fabric_.describe(visits_[sw].out));
     return finding("VER002",
                    fmt::format("packets for LID {} circle: {}", raw(lid), describe_cycle(steps)));
-  }
-
-  void send(bool to_host) {
-    const TrafficMask kinds = to_host ? ~TrafficMask{0} : ~(TrafficMask{1} << kUnaskedBit);
-    for (const SwitchIndex sw : sources_) {
-      Visit& here = visits_[sw];
-      const Exit& exit = wiring_.exits[here.out];
-      Visit& next = visits_[exit.to];
-      const TrafficMask fresh = here.own & kinds;
-      const TrafficMask relayed = std::exchange(here.relayed, 0);
-      const std::uint32_t senders =
-          std::exchange(here.arriving, 0) + (to_host ? wiring_.senders[sw] : 0);
-      TurnTraffic& turn = share_.turns[exit.first_turn + next.column];
-      turn.fresh |= fresh;
-      turn.relayed |= relayed;
-      next.relayed |= fresh | relayed;
-      next.arriving += senders;
-      share_.load[here.out] += senders;
-    }
-    visits_[target_].relayed = visits_[target_].arriving = 0;
   }
 
   const Fabric& fabric_;
@@ -215,36 +285,45 @@ class Tracer {
   std::span<const std::size_t> part_of_;
   const Trace& trace_;
   SwitchIndex target_ = 0;
+  std::vector<Tree> trees_;
   std::vector<Visit> visits_;
-  std::vector<SwitchIndex> sources_;  // every other switch that is connected to the target
-  std::vector<SwitchIndex> way_;
+  std::vector<SwitchIndex> queue_;
   Share share_;
 };
+
+void add_pass(std::span<Share> shares, Trace& trace) {
+  auto& turns = trace.turns.emplace_back(std::move(shares.front().turns));
+  trace.load = std::move(shares.front().load);
+  for (const Share& share : shares) {
+    if (!share.outcome && trace.findings.empty()) trace.findings = share.outcome.error();
+    for (std::size_t port = 0; port < share.load.size(); ++port)
+      trace.load[port] += share.load[port];
+    for (std::size_t turn = 0; turn < share.turns.size(); ++turn) turns[turn] |= share.turns[turn];
+  }
+}
 
 }  // namespace
 
 Trace trace_unicast(const Fabric& fabric, const Routes& routes,
                     std::span<const std::size_t> part_of, unsigned threads) {
-  Trace trace;
-  const Wiring wiring = lay_out(fabric, trace);
+  Trace trace{Variants(routes.lanes)};
+  if (const auto layers = check_layers(fabric, routes, part_of); !layers) {
+    trace.findings = layers.error();
+    return trace;
+  }
+  Wiring wiring = lay_out(fabric, routes.lanes, part_of, trace);
   // Each thread has its own copy of the turns.
   constexpr std::size_t kMostTurnsInMemory = std::size_t{32} << 20U;
   threads = static_cast<unsigned>(
       std::min<std::size_t>(threads, kMostTurnsInMemory / (wiring.turn_count + 1)));
-  std::vector<Share> shares(kMostThreads);
-  parallel_for(fabric.switch_count(), threads, [&](unsigned part, std::size_t parts) {
-    shares[part] = Tracer(fabric, routes, wiring, part_of, trace).trace_every(parts, part);
-  });
-  trace.turns = std::move(shares.front().turns);
-  trace.load.resize(wiring.exits.size());
-  for (const Share& share : shares) {
-    if (!share.outcome && trace.findings.empty()) trace.findings = share.outcome.error();
-    for (std::size_t port = 0; port < share.load.size(); ++port)
-      trace.load[port] += share.load[port];
-    for (std::size_t turn = 0; turn < share.turns.size(); ++turn) {
-      trace.turns[turn].fresh |= share.turns[turn].fresh;
-      trace.turns[turn].relayed |= share.turns[turn].relayed;
-    }
+  for (unsigned pass = 0; pass * kVariantsPerPass < trace.variants.most && trace.findings.empty();
+       ++pass) {
+    set_pass(fabric, routes.lanes, trace, pass, wiring);
+    std::vector<Share> shares(kMostThreads);
+    parallel_for(fabric.switch_count(), threads, [&](unsigned part, std::size_t parts) {
+      shares[part] = Tracer(fabric, routes, wiring, part_of, trace).trace_every(parts, part);
+    });
+    add_pass(shares, trace);
   }
   return trace;
 }

@@ -225,4 +225,33 @@ TEST_CASE("the verifier agrees with a packet-by-packet audit of spoilt routings"
   for (const char* verdict : {"safe", "loop", "lost"}) CHECK(verdicts[verdict] >= 10);
 }
 
+TEST_CASE("the verifier agrees with the audit when VLs depend on the input port in any way") {
+  std::map<std::string, unsigned> verdicts;
+  for (unsigned seed = 0; seed < 300; ++seed) {
+    CAPTURE(seed);
+    std::mt19937 random(seed);
+    const Fabric fabric = generated(seed % 2 == 0 ? "torus:5x3,hosts=1" : "random:12x3,hosts=2");
+    Routes routes = routed(fabric).routes;
+    LaneTables& lanes = routes.lanes;
+    lanes.inlet_count = 2 + seed % 40;
+    Arbitration weights = default_port_config().arbitration;
+    weights.high.resize(8);
+    weights.low.resize(8);
+    lanes.profiles.assign(5, {{}, weights});
+    for (PortProfile& profile : lanes.profiles) {
+      profile.by_inlet.resize(lanes.inlet_count);
+      for (SlToVl& map : profile.by_inlet)
+        std::ranges::generate(map, [&] { return static_cast<Vl>(random() % (2 + seed % 7)); });
+    }
+    for (Inlet& inlet : lanes.inlet_of) inlet = random() % lanes.inlet_count;
+    for (std::uint16_t& profile : lanes.profile_of) profile = random() % lanes.profiles.size();
+    const std::string verdict = audit(fabric, tables_of(fabric, routes)).verdict();
+    ++verdicts[verdict];
+    const std::string witness = complaint(Proof::of(fabric, routes));
+    CAPTURE(verdict, witness);
+    REQUIRE(witness.empty() == (verdict == "safe"));
+  }
+  for (const char* verdict : {"safe", "loop"}) CHECK(verdicts[verdict] >= 30);
+}
+
 }  // namespace lanewise::test
