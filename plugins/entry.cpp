@@ -4,11 +4,13 @@
 #include <memory>
 
 #include "plugins/opensm/callbacks.hpp"
+#include "plugins/opensm/lane_options.hpp"
 #include "plugins/opensm/log.hpp"
+#include "plugins/options.hpp"
 
 namespace {
 
-using lanewise::LashAdapter;
+using lanewise::EngineAdapter;
 namespace opensm = lanewise::opensm;
 
 // Builds of one OpenSM version differ in layout by their configure options.
@@ -28,19 +30,27 @@ void* create(osm_opensm_t* osm) {
     const char* text = osm->subn.opt.event_plugin_options;
     const lanewise::Options options = lanewise::parse_options(text != nullptr ? text : "");
     opensm::log_errors(*osm, options.problems);
-    auto adapter = std::make_unique<LashAdapter>(*osm, options);
+    auto adapter = std::make_unique<EngineAdapter>(
+        *osm, lanewise::lash_engine(), options.max_layers,
+        lanewise::EngineHooks{.lane_config = [osm](const lanewise::Fabric&) {
+          return opensm::capture_lane_config(osm->subn);
+        }});
     // Last, since OpenSM keeps a registered engine even if loading then fails.
     return opensm::register_engine(*adapter) ? adapter.release() : nullptr;
   });
 }
 
 // OpenSM has stopped all threads and dropped its engines by now.
-void destroy(void* adapter) { delete static_cast<LashAdapter*>(adapter); }
+void destroy(void* adapter) { delete static_cast<EngineAdapter*>(adapter); }
+
+void report(void* adapter, osm_epi_event_id_t event, void* /*data*/) {
+  static_cast<EngineAdapter*>(adapter)->on_event(event);
+}
 
 }  // namespace
 
 extern "C" {
 // NOLINTNEXTLINE(cppcoreguidelines-avoid-non-const-global-variables): OpenSM looks it up by name
 [[gnu::visibility("default")]] osm_event_plugin_t osm_event_plugin{OSM_VERSION, create, destroy,
-                                                                   nullptr};
+                                                                   report};
 }

@@ -5,12 +5,17 @@
 namespace lanewise {
 namespace {
 
-Result<SafeRouting> attempt(const Fabric& fabric, const LashSettings& settings,
-                            const Engine& engine) {
+Result<SafeRouting> attempt(const Fabric& fabric, unsigned threads,
+                            const std::function<Result<Proposal>()>& propose) {
   try {
-    return engine(fabric, settings).and_then([&](Routes routes) {
-      return Proof::of(fabric, routes, settings.threads).map([&](Proof proof) {
-        return SafeRouting{std::move(routes), std::move(proof), {}};
+    return propose().and_then([&](Proposal proposal) {
+      return Proof::of(fabric, proposal.routes, threads).map([&](Proof proof) {
+        SafeRouting routing{std::move(proposal.routes), std::move(proof)};
+        routing.warnings = std::move(proposal.warnings);
+        routing.notes = std::move(proposal.notes);
+        routing.pins.memory = std::move(proposal.memory);
+        routing.widening = proposal.widening;
+        return routing;
       });
     });
   } catch (const std::exception& error) {
@@ -21,19 +26,28 @@ Result<SafeRouting> attempt(const Fabric& fabric, const LashSettings& settings,
 
 }  // namespace
 
-Result<SafeRouting> route_safely(const Fabric& fabric, const LashSettings& settings,
-                                 const Engine& engine) {
-  auto wanted = attempt(fabric, settings, engine);
-  if (wanted) return wanted;
-  auto last_resort = attempt(fabric, settings, route_single_lane);
-  if (last_resort) {
-    last_resort->setbacks = std::move(wanted.error());
-    last_resort->setbacks.push_back(
+Result<SafeRouting> route_safely(const Fabric& fabric, const RoutingSettings& settings,
+                                 const Engine& engine, const Routed* previous) {
+  const std::string memory = previous != nullptr ? previous->pins.memory : "";
+  auto routing =
+      attempt(fabric, settings.threads, [&] { return engine.route(fabric, settings, memory); });
+  if (!routing) {
+    Diagnostics setbacks = std::move(routing.error());
+    setbacks.push_back(
         {"RTE002",
          "using single-lane routes instead, which are safe but may be longer and less balanced",
          "report the error above with the fabric's topology"});
+    routing = attempt(fabric, settings.threads, [&] {
+      return route_single_lane(fabric, settings).map([&](Routes routes) {
+        return Proposal{std::move(routes), memory};
+      });
+    });
+    if (!routing) return routing;
+    routing->setbacks = std::move(setbacks);
+    routing->method = Method::last_resort;
   }
-  return last_resort;
+  routing->pins.engine = engine.name;
+  return routing;
 }
 
 }  // namespace lanewise

@@ -1,4 +1,4 @@
-// OpenSM's routing-engine interface, translated to LashAdapter.
+// OpenSM's routing-engine interface, translated to EngineAdapter.
 #include "plugins/opensm/callbacks.hpp"
 
 #include "plugins/opensm/log.hpp"
@@ -6,7 +6,7 @@
 namespace lanewise::opensm {
 namespace {
 
-LashAdapter& adapter_of(void* context) { return *static_cast<LashAdapter*>(context); }
+EngineAdapter& adapter_of(void* context) { return *static_cast<EngineAdapter*>(context); }
 
 // Called before every routing too, as `qos` is reread from opensm.conf.
 void claim_settings(osm_opensm_t& osm) {
@@ -27,7 +27,7 @@ void claim_settings(osm_opensm_t& osm) {
 int skip_hop_matrices(void* /*context*/) { return 0; }
 
 int build_forwarding(void* context) {
-  LashAdapter& adapter = adapter_of(context);
+  EngineAdapter& adapter = adapter_of(context);
   return guarded(adapter.osm(), "routing", -1, [&] {
     claim_settings(adapter.osm());
     return adapter.route() ? 0 : -1;
@@ -35,7 +35,7 @@ int build_forwarding(void* context) {
 }
 
 ib_api_status_t build_multicast_tree(void* context, osm_mgrp_box_t* box) {
-  LashAdapter& adapter = adapter_of(context);
+  EngineAdapter& adapter = adapter_of(context);
   return guarded(adapter.osm(), "multicast routing", IB_ERROR,
                  [&] { return adapter.build_multicast_tree(*box) ? IB_SUCCESS : IB_ERROR; });
 }
@@ -71,8 +71,8 @@ int set_up(osm_routing_engine* engine, osm_opensm_t* osm) {
 
 }  // namespace
 
-bool register_engine(LashAdapter& adapter) {
-  const external_routing_engine_module_t module{LashAdapter::kName, set_up, nullptr};
+bool register_engine(EngineAdapter& adapter) {
+  const external_routing_engine_module_t module{adapter.name().c_str(), set_up, nullptr};
   return osm_register_external_routing_engine(&adapter.osm(), &module, &adapter) == CL_SUCCESS;
 }
 

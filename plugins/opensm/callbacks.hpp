@@ -1,10 +1,10 @@
 #pragma once
 
-#include "plugins/lash_adapter.hpp"
+#include "plugins/engine_adapter.hpp"
 
 namespace lanewise::opensm {
 
 // Offers the engine to `routing_engine`. `adapter` must outlive all routing.
-bool register_engine(LashAdapter& adapter);
+bool register_engine(EngineAdapter& adapter);
 
 }  // namespace lanewise::opensm

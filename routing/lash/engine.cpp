@@ -58,15 +58,27 @@ Routes route(const Fabric& fabric, const LanePlan& plan, LayerCount available, u
   return routes;
 }
 
+Result<Proposal> proposal_of(Result<Routes> routes) {
+  return std::move(routes).map([](Routes&& made) { return Proposal{std::move(made)}; });
+}
+
 }  // namespace
 
-Result<Routes> route_lash(const Fabric& fabric, const LashSettings& settings) {
+Engine lash_engine() {
+  return {"lanewise-lash",
+          [](const Fabric& fabric, const RoutingSettings& settings, std::string_view /*memory*/) {
+            return proposal_of(route_lash(fabric, settings));
+          },
+          {}};
+}
+
+Result<Routes> route_lash(const Fabric& fabric, const RoutingSettings& settings) {
   return LanePlan::make(fabric, settings.lanes).map([&](const LanePlan& plan) {
     return route(fabric, plan, plan.available(settings.max_layers), settings.threads);
   });
 }
 
-Result<Routes> route_single_lane(const Fabric& fabric, const LashSettings& settings) {
+Result<Routes> route_single_lane(const Fabric& fabric, const RoutingSettings& settings) {
   return LanePlan::make(fabric, settings.lanes).map([&](const LanePlan& plan) {
     return route(fabric, plan, {1, 0}, 1);
   });

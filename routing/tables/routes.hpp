@@ -15,6 +15,7 @@ using Layer = std::uint8_t;
 struct TrafficClass {
   Sl hint{};
   std::vector<Sl> sl_of_layer;
+  std::vector<Vl> trunk_vls{};  // of the layered engine: where it enters, then its further VLs
   bool operator==(const TrafficClass&) const = default;
 };
 
@@ -32,6 +33,9 @@ struct Routes {
 
   // By switch: the port towards the root of the tree that all multicast groups are cut from.
   std::vector<PortNumber> multicast_uplink;
+
+  // The bits of a hint that name its class.
+  std::uint8_t hint_mask = kSlCount - 1;
 
   bool operator==(const Routes&) const = default;
 };

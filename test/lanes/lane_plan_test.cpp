@@ -10,8 +10,8 @@
 namespace lanewise::test {
 namespace {
 
-LashSettings with_classes(std::initializer_list<unsigned> sls) {
-  LashSettings settings;
+RoutingSettings with_classes(std::initializer_list<unsigned> sls) {
+  RoutingSettings settings;
   for (const unsigned sl : sls) settings.lanes.named_sls.set(sl);
   return settings;
 }
@@ -29,7 +29,7 @@ const PortProfile& trunk_profile(const Routes& routes) { return routes.lanes.pro
 
 TEST_CASE("on a tree, SLs, SL2VL and arbitration stay as configured") {
   const Fabric tree = generated("fattree:4,hosts=1");
-  LashSettings settings = with_classes({1, 5});
+  RoutingSettings settings = with_classes({1, 5});
   settings.lanes.switch_ports.arbitration = {parse_arbitration("0:255,0:255"),
                                              parse_arbitration("1:128,5:64,1:128")};
   const Routes routes = routed(tree, settings).routes;
@@ -43,7 +43,7 @@ TEST_CASE("on a tree, SLs, SL2VL and arbitration stay as configured") {
 
 TEST_CASE("classes get lanes of their own, and keep their shares") {
   const Fabric torus = generated("torus:7x7,hosts=1");
-  LashSettings settings = with_classes({8});
+  RoutingSettings settings = with_classes({8});
   settings.lanes.switch_ports.arbitration = {{}, parse_arbitration("0:200,8:100,0:100")};
   const Routes routes = routed(torus, settings).routes;
   const Audit result = audit(torus, tables_of(torus, routes));
@@ -60,7 +60,7 @@ TEST_CASE("classes get lanes of their own, and keep their shares") {
 
 TEST_CASE("classes that share a VL share its lanes") {
   const Fabric torus = generated("torus:7x7,hosts=1");
-  LashSettings settings = with_classes({3});
+  RoutingSettings settings = with_classes({3});
   settings.lanes.switch_ports.sl_to_vl[3] = Vl{0};
   const Routes routes = routed(torus, settings).routes;
   const Audit result = audit(torus, tables_of(torus, routes));
@@ -83,7 +83,7 @@ TEST_CASE("a hint that names no class is the default class") {
 
 TEST_CASE("an SL on VL15 stays dropped, and its class is served on spare SLs") {
   const Fabric torus = generated("torus:7x7,hosts=1");
-  LashSettings settings;
+  RoutingSettings settings;
   settings.lanes.hosts.sl_to_vl[0] = kDropVl;
   settings.lanes.switch_ports.sl_to_vl[2] = kDropVl;
   const SafeRouting routing = routed(torus, settings);
@@ -101,7 +101,7 @@ TEST_CASE("an SL on VL15 stays dropped, and its class is served on spare SLs") {
 
 TEST_CASE("lash_start_vl keeps the default class off the lower VLs and SLs") {
   const Fabric torus = generated("torus:7x7,hosts=1");
-  LashSettings settings;
+  RoutingSettings settings;
   settings.lanes.first_vl = 3;
   const Routes routes = routed(torus, settings).routes;
   const Audit result = audit(torus, tables_of(torus, routes));

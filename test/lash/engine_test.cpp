@@ -12,7 +12,7 @@
 namespace lanewise::test {
 namespace {
 
-std::string verdict_on(const Fabric& fabric, const LashSettings& settings = {}) {
+std::string verdict_on(const Fabric& fabric, const RoutingSettings& settings = {}) {
   return audit(fabric, tables_of(fabric, routed(fabric, settings).routes)).verdict();
 }
 
@@ -55,8 +55,8 @@ TEST_CASE("random fabrics route safely under any QoS settings") {
     CAPTURE(seed);
     std::mt19937 random(seed);
     const Fabric fabric = random_fabric(random, 30, 0);
-    const LashSettings settings{random_lane_config(random),
-                                1 + static_cast<unsigned>(random() % 8)};
+    const RoutingSettings settings{random_lane_config(random),
+                                   1 + static_cast<unsigned>(random() % 8)};
     REQUIRE(verdict_on(fabric, settings) == "safe");
   }
 }

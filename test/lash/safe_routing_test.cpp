@@ -10,19 +10,21 @@ namespace lanewise::test {
 
 TEST_CASE("an engine that fails gives way to single-lane routes") {
   const Fabric torus = generated("torus:7x7,hosts=1");
-  Engine engine;
+  Engine engine = lash_engine();
   std::string cause;
   SECTION("unsafe tables") {
     cause = "VER003";
-    engine = [](const Fabric& fabric, const LashSettings& settings) {
+    engine.route = [](const Fabric& fabric, const RoutingSettings& settings, std::string_view) {
       Routes routes = must(route_lash(fabric, settings));
       routes.layer_of = {fabric.switch_count(), fabric.switch_count()};
-      return routes;
+      return Proposal{routes};
     };
   }
   SECTION("an exception") {
     cause = "RTE001";
-    engine = [](const Fabric&, const LashSettings&) -> Result<Routes> { throw std::bad_alloc(); };
+    engine.route = [](const Fabric&, const RoutingSettings&, std::string_view) -> Result<Proposal> {
+      throw std::bad_alloc();
+    };
   }
   const SafeRouting routing = must(route_safely(torus, {}, engine));
   REQUIRE(routing.setbacks.size() == 2);

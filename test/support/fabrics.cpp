@@ -31,7 +31,7 @@ Fabric with_vls(const Fabric& fabric, std::uint8_t vls) {
   return must(builder.build());
 }
 
-SafeRouting routed(const Fabric& fabric, const LashSettings& settings) {
+SafeRouting routed(const Fabric& fabric, const RoutingSettings& settings) {
   SafeRouting routing = must(route_safely(fabric, settings));
   if (!routing.setbacks.empty()) throw std::runtime_error(to_string(routing.setbacks.front()));
   return routing;

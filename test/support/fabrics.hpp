@@ -29,7 +29,7 @@ Fabric parsed(const std::string& text);
 Fabric with_vls(const Fabric& fabric, std::uint8_t vls);
 
 // Also throws if it took the last resort.
-SafeRouting routed(const Fabric& fabric, const LashSettings& settings = {});
+SafeRouting routed(const Fabric& fabric, const RoutingSettings& settings = {});
 
 PortIndex port_of(const Fabric& fabric, const std::string& node, PortNumber number);
 

@@ -1,0 +1,60 @@
+// One of our engines as OpenSM sees it: the routing in force, and the answers that come from it.
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "plugins/opensm/capture.hpp"
+#include "plugins/routing_report.hpp"
+
+namespace lanewise {
+
+// Both are called on OpenSM's sweep thread.
+struct EngineHooks {
+  // Before each routing, with OpenSM's lock held.
+  std::function<LaneConfig(const Fabric&)> lane_config;
+  // After each routing, without the lock.
+  std::function<void(const RoutingReport&)> observer{};
+};
+
+// OpenSM's lock is all the locking there is: it is exclusive in every call that writes.
+class EngineAdapter {
+ public:
+  EngineAdapter(osm_opensm_t& osm, Engine engine, unsigned max_layers, EngineHooks hooks)
+      : osm_(osm), engine_(std::move(engine)), max_layers_(max_layers), hooks_(std::move(hooks)) {}
+
+  [[nodiscard]] osm_opensm_t& osm() const { return osm_; }
+  [[nodiscard]] const std::string& name() const { return engine_.name; }
+
+  // The last routing that this engine installed, or null. Fetch it on the sweep thread or under
+  // OpenSM's lock; what it points to never changes, and needs no lock.
+  [[nodiscard]] std::shared_ptr<const Routed> in_force() const { return current_; }
+
+  // False if nothing was installed; the log says why.
+  bool route();
+  bool build_multicast_tree(osm_mgrp_box_t& box);
+
+  // Takes all of OpenSM's events.
+  void on_event(osm_epi_event_id_t event) noexcept;
+
+  // These three leave alone what the routing in force does not know.
+  [[nodiscard]] Sl path_sl(Sl hint, Lid source, Lid destination) const noexcept;
+  void fill_sl_to_vl(const osm_physp_t& out, PortNumber in_port,
+                     ib_slvl_table_t& table) const noexcept;
+  void fill_arbitration(const osm_physp_t& port, unsigned block_number,
+                        std::span<ib_vl_arb_element_t> block) const noexcept;
+
+ private:
+  void sweep_again_for(std::vector<opensm::PortName> gaining_vls);
+
+  osm_opensm_t& osm_;
+  Engine engine_;
+  unsigned max_layers_;
+  EngineHooks hooks_;
+  std::shared_ptr<const Routed> current_;
+  std::optional<Proof> proof_;  // of `current_` and the multicast trees so far
+  std::optional<RoutingReport> report_;
+  std::vector<opensm::PortName> gaining_vls_;
+};
+
+}  // namespace lanewise

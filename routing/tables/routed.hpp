@@ -1,0 +1,30 @@
+// A routing together with what it was made for, and with what later ones must keep.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "routing/fabric/fabric.hpp"
+#include "routing/tables/routes.hpp"
+
+namespace lanewise {
+
+// The SLs that open connections may hold. Switches that are gone stay listed, since the part of a
+// fabric that is cut off keeps running.
+struct Pins {
+  std::string engine;
+  std::string memory;          // the engine's own; its format must stay readable for ever
+  std::vector<Guid> switches;  // ascending
+  Matrix<Layer> layer_of;      // by position in `switches`
+  std::vector<TrafficClass> classes;
+
+  bool operator==(const Pins&) const = default;
+};
+
+struct Routed {
+  Fabric fabric;
+  Routes routes;
+  Pins pins{};
+};
+
+}  // namespace lanewise
