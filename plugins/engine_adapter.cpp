@@ -23,7 +23,8 @@ bool EngineAdapter::route() {
   }
   const RoutingSettings settings{hooks_.lane_config(capture->fabric), max_layers_,
                                  std::thread::hardware_concurrency()};
-  auto routing = route_safely(capture->fabric, settings, engine_, current_.get());
+  auto routing =
+      route_safely(capture->fabric, settings, engine_, state_.routing_for(capture->fabric).get());
   if (!routing) {
     opensm::log_errors(osm_, routing.error());
     return false;
@@ -41,6 +42,7 @@ bool EngineAdapter::route() {
   const std::chrono::duration<double> took = std::chrono::steady_clock::now() - start;
   opensm::log_info(osm_, fmt::format("{}: routed and verified in {:.1f} ms: {}", name(),
                                      took.count() * 1000, line));
+  state_.set_routing(current_);
   report_ = RoutingReport{current_,
                           summary,
                           {proof_->load().begin(), proof_->load().end()},

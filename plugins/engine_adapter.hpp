@@ -6,6 +6,7 @@
 
 #include "plugins/opensm/capture.hpp"
 #include "plugins/routing_report.hpp"
+#include "plugins/state_keeper.hpp"
 
 namespace lanewise {
 
@@ -20,8 +21,13 @@ struct EngineHooks {
 // OpenSM's lock is all the locking there is: it is exclusive in every call that writes.
 class EngineAdapter {
  public:
-  EngineAdapter(osm_opensm_t& osm, Engine engine, unsigned max_layers, EngineHooks hooks)
-      : osm_(osm), engine_(std::move(engine)), max_layers_(max_layers), hooks_(std::move(hooks)) {}
+  EngineAdapter(osm_opensm_t& osm, StateKeeper& state, Engine engine, unsigned max_layers,
+                EngineHooks hooks)
+      : osm_(osm),
+        state_(state),
+        engine_(std::move(engine)),
+        max_layers_(max_layers),
+        hooks_(std::move(hooks)) {}
 
   [[nodiscard]] osm_opensm_t& osm() const { return osm_; }
   [[nodiscard]] const std::string& name() const { return engine_.name; }
@@ -48,6 +54,7 @@ class EngineAdapter {
   void sweep_again_for(std::vector<opensm::PortName> gaining_vls);
 
   osm_opensm_t& osm_;
+  StateKeeper& state_;
   Engine engine_;
   unsigned max_layers_;
   EngineHooks hooks_;

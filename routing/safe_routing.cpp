@@ -2,6 +2,8 @@
 
 #include <exception>
 
+#include "routing/state/pins.hpp"
+
 namespace lanewise {
 namespace {
 
@@ -13,6 +15,7 @@ Result<SafeRouting> attempt(const Fabric& fabric, unsigned threads,
         SafeRouting routing{std::move(proposal.routes), std::move(proof)};
         routing.warnings = std::move(proposal.warnings);
         routing.notes = std::move(proposal.notes);
+        routing.pins = pins_of(fabric, routing.routes, {});
         routing.pins.memory = std::move(proposal.memory);
         routing.widening = proposal.widening;
         return routing;

@@ -1,0 +1,25 @@
+#include "plugins/state_events.hpp"
+
+#include "plugins/opensm/log.hpp"
+
+namespace lanewise {
+
+std::unique_ptr<StateKeeper> open_state(osm_opensm_t& osm) {
+  const char* folder = std::getenv("OSM_CACHE_DIR");  // NOLINT(concurrency-mt-unsafe): never set
+  return std::make_unique<StateKeeper>(
+      folder != nullptr && *folder != '\0' ? folder : OSM_DEFAULT_CACHE_DIR,
+      [&osm](const Diagnostic& problem) { opensm::log_errors(osm, {problem}); });
+}
+
+void follow_mastership(StateKeeper& state, osm_opensm_t& osm, osm_epi_event_id_t event) noexcept {
+  opensm::guarded(osm, "reading the state file", true, [&] {
+    // A subnet manager that finds a master never gets to the end of its sweep.
+    const bool is_new_master =
+        osm.subn.sm_state != IB_SMINFO_STATE_MASTER || osm.subn.coming_out_of_standby != FALSE;
+    if (event == OSM_EVENT_ID_HEAVY_SWEEP_DONE && is_new_master) state.take_over();
+    if (event == OSM_EVENT_ID_STATE_CHANGE) state.stand_by();
+    return true;
+  });
+}
+
+}  // namespace lanewise

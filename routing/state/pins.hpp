@@ -1,0 +1,20 @@
+// Carries SLs from one routing to the next.
+#pragma once
+
+#include "routing/tables/routed.hpp"
+
+namespace lanewise {
+
+// By switch of `fabric`: its position in the ascending `guids`, or kNone.
+std::vector<std::uint32_t> positions_in(std::span<const Guid> guids, const Fabric& fabric);
+
+// Whether every index and SL in them is in range.
+bool is_sound(const Pins& pins);
+
+// Sets the layer of each pair of switches that is pinned.
+void impose_layers(const Pins& pins, const Fabric& fabric, Matrix<Layer>& layer_of);
+
+// The layers and classes of `routes`, and the layers in `earlier` of switches that are gone.
+Pins pins_of(const Fabric& fabric, const Routes& routes, const Pins& earlier);
+
+}  // namespace lanewise
