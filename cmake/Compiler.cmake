@@ -14,8 +14,8 @@ set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 # Fused multiply-add would let two subnet managers on different processors route differently.
 add_compile_options(-Wall -Wextra -Wshadow -ffp-contract=off)
 
-option(LANEWISE_SANITIZE "Build with ASan, UBSan and the standard library's bounds checks" OFF)
+set(LANEWISE_SANITIZE "" CACHE STRING "Sanitizers to build with: address,undefined or thread")
 if(LANEWISE_SANITIZE)
-  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
-  add_link_options(-fsanitize=address,undefined)
+  add_compile_options(-fsanitize=${LANEWISE_SANITIZE} -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
+  add_link_options(-fsanitize=${LANEWISE_SANITIZE})
 endif()

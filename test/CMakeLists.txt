@@ -40,7 +40,7 @@ catch_discover_tests(system_tests PROPERTIES TIMEOUT 300 LABELS system)
 foreach(source ${programs})
   cmake_path(GET source STEM program)
   add_executable(${program} ${source})
-  target_link_libraries(${program} PRIVATE ibmad ibumad)
+  target_link_libraries(${program} PRIVATE ibmad ibumad ibverbs)
   add_dependencies(system_tests ${program})
 endforeach()
 
