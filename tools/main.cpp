@@ -1,6 +1,7 @@
 #include <CLI/CLI.hpp>
 
 #include "routing/formats/net_file.hpp"
+#include "tools/host/command.hpp"
 #include "tools/load_fabric.hpp"
 #include "tools/plan.hpp"
 
@@ -15,6 +16,8 @@ ExitCode run(int argc, char** argv) {
       "Examples:\n  lanewise plan cluster.ibnd --vls 4\n  lanewise gen torus:6x6,hosts=2,cut=3 > "
       "fabric.net");
 
+  ExitCode outcome = ExitCode::fine;
+  host::add_command(app, outcome);
   std::string name;
   PlanRequest request;
   CLI::App* plan_command =
@@ -37,6 +40,7 @@ ExitCode run(int argc, char** argv) {
     return app.exit(error) == 0 ? ExitCode::fine : ExitCode::bad_input;
   }
 
+  if (app.got_subcommand("host")) return outcome;
   const auto fabric = load_fabric(name);
   if (!fabric) return report(fabric.error(), ExitCode::bad_input);
   if (plan_command->parsed()) return plan(*fabric, request);

@@ -43,6 +43,9 @@ _CGROUP_ is a name as in /proc/PID/cgroup, a folder under /sys/fs/cgroup, or *se
 *--dry-run*
 	Shows the limits, and writes nothing.
 
+Lift a cgroup's limits with *--set max* before it is removed. Otherwise a kernel that
+has no rdma.peak may crash when the device is later removed.
+
 # NAMES
 
 *names* lists each device's node GUID, name and NodeDescription, and whether that has

@@ -126,6 +126,22 @@ Result<void> plan(const Machine& machine, const Wishes& wishes, const Standing& 
                "check the file, and use --set with the names in it"});
 }
 
+// Older kernels keep a removed cgroup's idle limits on the device's list, and follow them into
+// freed memory when the device goes. Those that have rdma.peak free them with the cgroup.
+void warn_of_kernel_fault(const Cgroup& cgroup, LimitReport& report) {
+  const auto starts_limiting = [](const LimitChange& change) {
+    return change.before == kUnlimited && change.after != kUnlimited;
+  };
+  std::error_code ignored;
+  if (std::ranges::none_of(report.changes, starts_limiting) ||
+      std::filesystem::exists(cgroup.folder() / "rdma.peak", ignored)) {
+    return;
+  }
+  report.warnings.push_back(
+      {"HST206", "this kernel may crash if a cgroup is removed with limits set, and later a device",
+       "lift them with --set max before the cgroup is removed"});
+}
+
 // One line for each device: the kernel takes a line whole or not at all.
 std::map<std::string, std::string> requests(const std::vector<LimitChange>& changes,
                                             Count LimitChange::*value) {
@@ -170,6 +186,7 @@ Result<LimitReport> set_limits(Machine& machine, const LimitRequest& request) {
   return read_standing(*cgroup, request.devices)
       .and_then([&](const Standing& standing) { return plan(machine, *wishes, standing, report); })
       .and_then([&] {
+        warn_of_kernel_fault(*cgroup, report);
         return request.dry_run ? Result<void>{}
                                : commit(machine, cgroup->limits_file(), report.changes);
       })
