@@ -6,12 +6,21 @@
 
 namespace lanewise {
 
-enum class Method : std::uint8_t { fresh, unchanged, repaired, last_resort };
+// All but the first keep every SL that is pinned.
+enum class Method : std::uint8_t {
+  fresh,
+  unchanged,    // the same forwarding tables
+  repaired,     // the old tables, mended
+  replanned,    // new tables for a fabric that has gained cables or many hosts
+  last_resort,  // single-lane routes
+};
+
+enum class Renewal : std::uint8_t { keep_sls, fresh };
 
 struct SafeRouting {
   Routes routes;
   Proof proof;
-  // Empty unless the engine failed, and these are the single-lane routes of the last resort.
+  // Why better ways to a routing have failed.
   Diagnostics setbacks{};
   Diagnostics warnings{};
   std::vector<std::string> notes{};
@@ -20,9 +29,14 @@ struct SafeRouting {
   Widening widening = Widening::none;
 };
 
-// `previous` is the routing in force, if there is one.
+// `previous` is the routing in force, if there is one. Its SLs stay, unless `renewal`, another
+// engine or a lower cap on layers asks for new ones.
 Result<SafeRouting> route_safely(const Fabric& fabric, const RoutingSettings& settings,
                                  const Engine& engine = lash_engine(),
-                                 const Routed* previous = nullptr);
+                                 const Routed* previous = nullptr,
+                                 Renewal renewal = Renewal::keep_sls);
+
+// The most pairs of host LIDs that a cable carries for each Mb/s. `load` is that of a Proof.
+double peak_use(const Fabric& fabric, std::span<const std::uint64_t> load);
 
 }  // namespace lanewise

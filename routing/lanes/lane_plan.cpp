@@ -1,5 +1,7 @@
 #include "routing/lanes/lane_plan.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <map>
 #include <tuple>
@@ -27,9 +29,7 @@ const PortConfig& config_of(const Fabric& fabric, const LaneConfig& config, cons
   return kind == NodeKind::router ? config.routers : config.hosts;
 }
 
-}  // namespace
-
-Result<LanePlan> LanePlan::make(const Fabric& fabric, const LaneConfig& config) {
+SlSet usable_sls(const LaneConfig& config) {
   SlSet usable = SlSet().set();
   for (const PortConfig* port :
        {&config.hosts, &config.routers, &config.switch_ports, &config.switch_port_zero}) {
@@ -37,20 +37,112 @@ Result<LanePlan> LanePlan::make(const Fabric& fabric, const LaneConfig& config) 
       if (port->sl_to_vl[sl] == kDropVl) usable.reset(sl);
     }
   }
+  return usable;
+}
+
+SlSet sls_of(std::span<const TrafficClass> classes) {
+  SlSet sls;
+  for (const TrafficClass& traffic : classes) {
+    for (const Sl sl : traffic.sl_of_layer) sls.set(raw(sl));
+  }
+  return sls;
+}
+
+// Only an SL that is pinned can be mapped to VL15 here.
+Vl configured_vl(const PortConfig& port, const TrafficClass& traffic) {
+  const Vl vl = port.sl_to_vl[raw(traffic.sl_of_layer[0])];
+  return vl == kDropVl ? Vl{0} : vl;
+}
+
+constexpr const char* kAskForFreshRouting = "ask for a fresh routing in a maintenance window";
+
+}  // namespace
+
+LanePlan::LanePlan(const Fabric& fabric, const LaneConfig& config)
+    : fabric_(&fabric), config_(&config) {
+  for (PortIndex port = 0; port < fabric.ports().size(); ++port) {
+    if (fabric.is_trunk(port))
+      fewest_vls_ = std::min<unsigned>(fewest_vls_, fabric.port(port).lanes.vls);
+  }
+  first_vl_ = config.first_vl < fewest_vls_ ? config.first_vl : 0;
+}
+
+Result<LanePlan> LanePlan::make(const Fabric& fabric, const LaneConfig& config) {
+  const SlSet usable = usable_sls(config);
   if (usable.none()) {
     return fail({"LAN001", "every SL is mapped to VL15, so no data can flow",
                  "map an SL to a data VL in qos_sl2vl and its variants"});
   }
-  unsigned trunk_vls = kMaxDataVls;
-  for (PortIndex port = 0; port < fabric.ports().size(); ++port) {
-    if (fabric.is_trunk(port))
-      trunk_vls = std::min<unsigned>(trunk_vls, fabric.port(port).lanes.vls);
-  }
   LanePlan plan(fabric, config);
-  plan.first_vl_ = config.first_vl < trunk_vls ? config.first_vl : 0;
   plan.share_sls(usable);
-  plan.share_trunk_vls(trunk_vls);
+  plan.share_trunk_vls(plan.fewest_vls_);
   return plan;
+}
+
+LanePlan LanePlan::keeping(const Fabric& fabric, const LaneConfig& config,
+                           std::span<const TrafficClass> pinned, Diagnostics& warnings) {
+  LanePlan plan(fabric, config);
+  plan.classes_.assign(pinned.begin(), pinned.end());
+  plan.kept_ = {static_cast<unsigned>(pinned[0].sl_of_layer.size()),
+                static_cast<unsigned>(std::max<std::size_t>(1, pinned[0].trunk_vls.size()) - 1)};
+  for (const TrafficClass& traffic : pinned)
+    plan.trunk_vls_.push_back({configured_vl(config.switch_ports, traffic), traffic.trunk_vls});
+  const SlSet usable = usable_sls(config);
+  for (std::uint8_t sl = 0; sl < kSlCount; ++sl) {
+    if (sls_of(pinned)[sl] && !usable[sl]) {
+      warnings.push_back(
+          {"LAN002",
+           fmt::format(
+               "SL {} is now mapped to VL15, but has been handed out, so it is still carried", sl),
+           kAskForFreshRouting});
+    }
+    const bool is_new =
+        config.named_sls[sl] && std::ranges::count(pinned, Sl{sl}, &TrafficClass::hint) == 0;
+    if (is_new && !plan.add_class(Sl{sl}, usable)) {
+      warnings.push_back({"LAN003",
+                          fmt::format("class {} is served as the default class, as the SLs or VLs "
+                                      "that it needs are in use",
+                                      sl),
+                          kAskForFreshRouting});
+    }
+  }
+  // Routes that need one lane are safe on any VL, so there the configuration decides.
+  if (plan.kept_.staged == 0)
+    plan.trunk_vls_ = plan.entry_vls(config.switch_ports, plan.fewest_vls_);
+  return plan;
+}
+
+bool LanePlan::add_class(Sl hint, SlSet usable) {
+  if (sls_of(classes_)[raw(hint)]) return false;
+  TrafficClass traffic{hint, {}};
+  if (usable[raw(hint)]) traffic.sl_of_layer.push_back(hint);
+  SlSet spare = usable & ~sls_of(classes_) & ~config_->named_sls;
+  while (traffic.sl_of_layer.size() < kept_.layers) {
+    const unsigned sl = take_lowest(spare, first_vl_);
+    if (sl == kSlCount) return false;
+    traffic.sl_of_layer.push_back(static_cast<Sl>(sl));
+  }
+  const Vl configured = configured_vl(config_->switch_ports, traffic);
+  const auto sharer = std::ranges::find(trunk_vls_, configured, &ClassVls::configured);
+  std::vector<Vl> lanes = sharer != trunk_vls_.end() ? sharer->lanes : free_lanes_for(configured);
+  if (kept_.staged > 0 && lanes.size() <= kept_.staged) return false;
+  classes_.push_back(std::move(traffic));
+  trunk_vls_.push_back({configured, std::move(lanes)});
+  return true;
+}
+
+// As many as a class has, if there are.
+std::vector<Vl> LanePlan::free_lanes_for(Vl configured) const {
+  VlSet free((1U << fewest_vls_) - 1);
+  for (const ClassVls& vls : trunk_vls_) {
+    for (const Vl lane : vls.lanes) free.reset(raw(lane));
+  }
+  std::vector<Vl> lanes;
+  if (free[raw(configured)]) lanes.push_back(configured);
+  free.reset(raw(configured));
+  while (lanes.size() <= kept_.staged && (free >> first_vl_).any())
+    lanes.push_back(static_cast<Vl>(take_lowest(free, first_vl_)));
+  return lanes;
 }
 
 void LanePlan::share_sls(SlSet usable) {
@@ -76,9 +168,7 @@ void LanePlan::share_sls(SlSet usable) {
 }
 
 std::vector<ClassVls> LanePlan::entry_vls(const PortConfig& port, unsigned vls) const {
-  const auto configured = [&](const TrafficClass& traffic) {
-    return port.sl_to_vl[raw(traffic.sl_of_layer[0])];
-  };
+  const auto configured = [&](const TrafficClass& traffic) { return configured_vl(port, traffic); };
   const unsigned first_vl = first_vl_ < vls ? first_vl_ : 0;
   const auto must_move = [&](Vl vl) {
     return raw(vl) >= vls || (vl == configured(classes_[0]) && raw(vl) < first_vl);
@@ -128,7 +218,11 @@ LayerCount LanePlan::available(unsigned cap) const {
 
 std::vector<TrafficClass> LanePlan::classes(LayerCount used) const {
   std::vector<TrafficClass> result = classes_;
-  for (TrafficClass& traffic : result) traffic.sl_of_layer.resize(used.layers);
+  for (std::size_t index = 0; index < result.size(); ++index) {
+    result[index].sl_of_layer.resize(used.layers);
+    result[index].trunk_vls = trunk_vls_[index].lanes;
+    result[index].trunk_vls.resize(used.staged + 1);
+  }
   return result;
 }
 
@@ -138,7 +232,11 @@ PortProfile LanePlan::profile(const PortConfig& config, PortLanes port, bool tru
   const unsigned staged = trunk ? used.staged : 0;
   const unsigned vls = port.vls;
   std::vector<ClassVls> class_vls = trunk ? trunk_vls_ : entry_vls(config, vls);
-  for (ClassVls& lanes : class_vls) lanes.lanes.resize(staged + 1);
+  for (ClassVls& lanes : class_vls) {
+    lanes.lanes.resize(staged + 1);
+    // A trunk may have lost VLs since they were shared out.
+    for (Vl& lane : lanes.lanes) lane = fold(lane, vls);
+  }
 
   PortProfile result{{SlToVl{}, SlToVl{}}, {}};
   const auto assign = [&](unsigned sl, const std::vector<Vl>& lanes, unsigned layer) {

@@ -23,6 +23,12 @@ class LanePlan {
   // Keeps references to both arguments.
   static Result<LanePlan> make(const Fabric& fabric, const LaneConfig& config);
 
+  // The same for a running fabric: the `pinned` classes keep their SLs and VLs. A new class gets
+  // lanes that are free, or else a warning. Only `kept()` may be used.
+  static LanePlan keeping(const Fabric& fabric, const LaneConfig& config,
+                          std::span<const TrafficClass> pinned, Diagnostics& warnings);
+  [[nodiscard]] LayerCount kept() const { return kept_; }
+
   // The most that SLs and VLs allow, and at most `cap` layers.
   [[nodiscard]] LayerCount available(unsigned cap) const;
 
@@ -30,9 +36,11 @@ class LanePlan {
   [[nodiscard]] LaneTables tables(LayerCount used) const;
 
  private:
-  LanePlan(const Fabric& fabric, const LaneConfig& config) : fabric_(&fabric), config_(&config) {}
+  LanePlan(const Fabric& fabric, const LaneConfig& config);
 
   void share_sls(SlSet usable);
+  [[nodiscard]] bool add_class(Sl hint, SlSet usable);
+  [[nodiscard]] std::vector<Vl> free_lanes_for(Vl configured) const;
   [[nodiscard]] std::vector<ClassVls> entry_vls(const PortConfig& port, unsigned vls) const;
   void share_trunk_vls(unsigned vls);
   [[nodiscard]] PortProfile profile(const PortConfig& config, PortLanes port, bool trunk,
@@ -40,9 +48,11 @@ class LanePlan {
 
   const Fabric* fabric_;
   const LaneConfig* config_;
+  unsigned fewest_vls_ = kMaxDataVls;  // of any trunk
   unsigned first_vl_ = 0;              // the configured one, or 0 if that would leave no VL
   std::vector<TrafficClass> classes_;  // with every SL that each may use
   std::vector<ClassVls> trunk_vls_;    // by class
+  LayerCount kept_;
 };
 
 }  // namespace lanewise

@@ -58,6 +58,14 @@ Routes route(const Fabric& fabric, const LanePlan& plan, LayerCount available, u
   return routes;
 }
 
+Proposal keep(const Fabric& fabric, const RoutingSettings& settings, const Pins& pins) {
+  Proposal kept;
+  const LanePlan plan = LanePlan::keeping(fabric, settings.lanes, pins.classes, kept.warnings);
+  kept.routes.classes = plan.classes(plan.kept());
+  kept.routes.lanes = plan.tables(plan.kept());
+  return kept;
+}
+
 Result<Proposal> proposal_of(Result<Routes> routes) {
   return std::move(routes).map([](Routes&& made) { return Proposal{std::move(made)}; });
 }
@@ -69,7 +77,7 @@ Engine lash_engine() {
           [](const Fabric& fabric, const RoutingSettings& settings, std::string_view /*memory*/) {
             return proposal_of(route_lash(fabric, settings));
           },
-          {}};
+          keep};
 }
 
 Result<Routes> route_lash(const Fabric& fabric, const RoutingSettings& settings) {

@@ -5,6 +5,8 @@
 
 namespace lanewise {
 
+std::vector<Guid> guids_of(const Fabric& fabric);  // of its switches
+
 // By switch of `fabric`: its position in the ascending `guids`, or kNone.
 std::vector<std::uint32_t> positions_in(std::span<const Guid> guids, const Fabric& fabric);
 
@@ -15,6 +17,12 @@ bool is_sound(const Pins& pins);
 void impose_layers(const Pins& pins, const Fabric& fabric, Matrix<Layer>& layer_of);
 
 // The layers and classes of `routes`, and the layers in `earlier` of switches that are gone.
-Pins pins_of(const Fabric& fabric, const Routes& routes, const Pins& earlier);
+Pins pins_of(const Fabric& fabric, const Routes& routes, const Pins* earlier);
+
+// Whether there are so many more hosts that the layers should be chosen again.
+bool is_outgrown(const Pins& pins, const Fabric& fabric);
+
+// Without the switches that never had a host, and so no connection.
+Pins hosted_part(const Pins& pins);
 
 }  // namespace lanewise

@@ -83,7 +83,10 @@ Json encode(const Routed& routed) {
   Json json = encode(routed.fabric);
   json["forwarding"] = binary(routed.routes.forwarding.cells());
   json["multicast"] = binary(routed.routes.multicast_uplink);
-  json["hint_mask"] = routed.routes.hint_mask;
+  json["hint_mask"] = pins.hint_mask;
+  json["hosted"] = binary(pins.hosted);
+  json["planned_hosts"] = pins.planned_hosts;
+  json["max_layers"] = pins.max_layers;
   json["engine"] = pins.engine;
   json["memory"] = binary(pins.memory);
   json["switches"] = pins.switches;
@@ -93,7 +96,15 @@ Json encode(const Routed& routed) {
 }
 
 Pins decode_pins(const Json& json) {
-  Pins pins{json.at("engine"), text_of(json.at("memory")), json.at("switches"), {}, {}};
+  Pins pins{json.at("engine"),
+            text_of(json.at("memory")),
+            json.at("switches"),
+            {},
+            {},
+            json.at("hint_mask"),
+            json.at("hosted").get_binary(),
+            json.at("planned_hosts"),
+            json.at("max_layers")};
   pins.layer_of = matrix_of(json.at("layers"), pins.switches.size(), pins.switches.size());
   for (const Json& traffic : json.at("classes"))
     pins.classes.push_back({traffic.at("hint"), traffic.at("sls"), traffic.at("vls")});
@@ -107,7 +118,7 @@ Routed decode_routing(const Json& json) {
   routes.forwarding = matrix_of(json.at("forwarding"), fabric.lid_limit(), fabric.switch_count());
   routes.multicast_uplink = json.at("multicast").get_binary();
   require(routes.multicast_uplink.size() == fabric.switch_count(), "a table has the wrong size");
-  routes.hint_mask = json.at("hint_mask");
+  routes.hint_mask = pins.hint_mask;
   routes.classes = pins.classes;
   routes.layer_of = {fabric.switch_count(), fabric.switch_count()};
   impose_layers(pins, fabric, routes.layer_of);

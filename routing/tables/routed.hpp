@@ -17,6 +17,11 @@ struct Pins {
   std::vector<Guid> switches;  // ascending
   Matrix<Layer> layer_of;      // by position in `switches`
   std::vector<TrafficClass> classes;
+  std::uint8_t hint_mask = kSlCount - 1;
+
+  std::vector<std::uint8_t> hosted{};  // by position: whether a host has ever been on the switch
+  std::size_t planned_hosts = 0;       // when the layers were last chosen
+  unsigned max_layers = kMaxDataVls;   // as it was set
 
   bool operator==(const Pins&) const = default;
 };

@@ -1,0 +1,98 @@
+// The turns that each layer may take, and the waits between buffers that the lane tables make of
+// them. Layers may share VLs.
+#pragma once
+
+#include <functional>
+#include <span>
+#include <unordered_set>
+
+#include "routing/repair/channels.hpp"
+#include "routing/repair/wait_graph.hpp"
+#include "routing/tables/routes.hpp"
+
+namespace lanewise::repair {
+
+using LayerMask = std::uint16_t;
+
+// Where a packet came from, as far as that decides its VL: an end port, or an inlet of trunks.
+using Feed = std::uint16_t;
+inline constexpr Feed kFresh = 0;
+
+// Packets that reach channel `in` from `feed`, and go on to `out`.
+struct Turn {
+  Channel in;
+  Channel out;
+  Feed feed;
+  LayerMask layers;
+};
+
+class Turns {
+ public:
+  // Keeps references to all arguments.
+  Turns(const Fabric& fabric, const Channels& channels, const Routes& routes);
+
+  // Of the packets that `channel` delivers.
+  [[nodiscard]] Feed feed_from(Channel channel) const { return feed_from_[channel]; }
+
+  // At the start, `note` takes what the tables hold. Then `settle` drops turns until no cycle is
+  // left, and adds them to `dropped`. It gives up if they are many.
+  void note(const Turn& turn) { state_of(turn).present |= turn.layers; }
+  bool settle(std::span<const Turn> fixed, std::vector<Turn>& dropped);
+
+  [[nodiscard]] bool holds(const Turn& turn) const {
+    return (turn.layers & ~state_of(turn).present) == 0;
+  }
+  [[nodiscard]] bool has_refused(const Turn& turn) const {
+    return (turn.layers & state_of(turn).refused) != 0;
+  }
+
+  // All of them, or none. Each is in one layer.
+  bool admit(std::span<const Turn> turns);
+
+  // Turns that it holds are never dropped after this.
+  void fix(std::span<const Turn> turns) {
+    lasting_.insert(lasting_.end(), turns.begin(), turns.end());
+  }
+
+  // Admits them for good. Of each cycle in the way, it drops the turns that `weigh` finds lightest,
+  // and adds them to `dropped`. It fails at a cycle of turns that were admitted for good.
+  using Weigh = std::function<std::size_t(const Turn&)>;
+  bool force(std::span<const Turn> turns, const Weigh& weigh, std::vector<Turn>& dropped);
+
+ private:
+  using Wait = WaitGraph::Wait;
+  struct State {
+    LayerMask present = 0;
+    LayerMask refused = 0;
+  };
+
+  [[nodiscard]] std::size_t index_of(const Turn& turn) const {
+    return std::size_t{channels_.turn(turn.in, turn.out)} * feed_count_ + turn.feed;
+  }
+  [[nodiscard]] State& state_of(const Turn& turn) { return states_[index_of(turn)]; }
+  [[nodiscard]] const State& state_of(const Turn& turn) const { return states_[index_of(turn)]; }
+
+  template <class Visit>
+  void for_each_wait(const Turn& turn, const Visit& visit) const;
+  template <class Visit>
+  void for_each_present(const Visit& visit) const;
+  bool settle_one_by_one(std::span<const Turn> fixed, std::vector<Turn>& dropped);
+  [[nodiscard]] std::vector<Turn> causes_of(Wait wait) const;
+  bool break_cycle(Wait wait, const Weigh& weigh, std::vector<Turn>& dropped);
+
+  const Channels& channels_;
+  const LaneTables& lanes_;
+  std::vector<std::vector<Sl>> sls_;            // by layer
+  std::vector<std::vector<Inlet>> end_inlets_;  // by switch
+  std::vector<Inlet> inlet_of_;                 // by feed
+  std::vector<Feed> feed_from_;                 // by channel
+  std::size_t feed_count_ = 0;
+  unsigned vls_ = 1;
+  std::vector<State> states_;
+  WaitGraph graph_{0};
+  std::unordered_set<std::uint64_t> fixed_;  // waits
+  std::vector<Turn> lasting_;                // not yet in `fixed_`, which few repairs need
+  std::vector<Turn> added_;
+};
+
+}  // namespace lanewise::repair
