@@ -1,6 +1,7 @@
 #pragma once
 
 #include <catch2/catch.hpp>
+#include <memory>
 #include <sstream>
 
 #include "test/support/scratch_folder.hpp"
@@ -10,9 +11,10 @@
 namespace lanewise::test {
 
 // A machine called node7 in a scratch folder, whose files answer a write as the kernel's do.
-class ScratchMachine : private ScratchFolder, public host::Machine {
+class ScratchMachine : public host::Machine {
  public:
-  ScratchMachine() : Machine(path()) {
+  explicit ScratchMachine(std::unique_ptr<ScratchFolder> folder = std::make_unique<ScratchFolder>())
+      : Machine(folder->path()), folder_(std::move(folder)) {
     put("/proc/sys/kernel/hostname", "node7.example.org\n");
     put("/proc/self/mounts", "proc /proc proc rw 0 0\ncgroup2 /sys/fs/cgroup cgroup2 rw 0 0\n");
     put("/sys/fs/cgroup/cgroup.controllers", "cpu memory rdma\n");
@@ -87,6 +89,8 @@ class ScratchMachine : private ScratchFolder, public host::Machine {
     }
     std::ofstream(to) << text;
   }
+
+  std::unique_ptr<ScratchFolder> folder_;
 };
 
 inline std::string codes(const Diagnostics& diagnostics) {

@@ -23,10 +23,8 @@ int main(int argc, char** argv) {
   if (kind != "handle" && context == nullptr) return 2;
   const auto new_cq = [&] { return ibv_create_cq(context, 1, nullptr, nullptr, 0); };
   ibv_pd* domain = kind == "qp" || kind == "mr" ? ibv_alloc_pd(context) : nullptr;
-  ibv_qp_init_attr pair{};
-  pair.send_cq = pair.recv_cq = kind == "qp" ? new_cq() : nullptr;
-  pair.cap = {1, 1, 1, 1, 0};
-  pair.qp_type = IBV_QPT_RC;
+  ibv_cq* queue = kind == "qp" ? new_cq() : nullptr;
+  ibv_qp_init_attr pair{nullptr, queue, queue, nullptr, {1, 1, 1, 1, 0}, IBV_QPT_RC, 0};
   const std::map<std::string, std::function<void*()>> makers{
       {"handle", [&] { return ibv_open_device(*device); }},
       {"pd", [&] { return ibv_alloc_pd(context); }},
@@ -38,7 +36,7 @@ int main(int argc, char** argv) {
   int count = 0;
   while (count < most && makers.at(kind)() != nullptr) ++count;
   const std::string why = count == most ? "enough" : std::generic_category().message(errno);
-  std::cout << count << ' ' << why << std::endl;
+  std::cout << count << ' ' << why << '\n' << std::flush;
   if (words.back() == "hold") pause();
   return 0;
 }
