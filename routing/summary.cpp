@@ -77,13 +77,11 @@ std::string describe_classes(const Routes& routes) {
 
 }  // namespace
 
-Summary summarise(const Fabric& fabric, const Routes& routes, const Proof& proof) {
+Summary summarise_load(const Fabric& fabric, std::span<const std::uint64_t> load) {
   Summary summary;
-  summary.layers = routes.classes.front().sl_of_layer.size();
   for (const Port& port : fabric.ports()) {
     if (port.node >= fabric.switch_count() && port.address.lid != kNoLid) ++summary.end_ports;
   }
-  const auto load = proof.load();
   std::uint64_t hops = 0;
   double highest_use = 0;
   for (PortIndex port = 0; port < load.size(); ++port) {
@@ -98,6 +96,12 @@ Summary summarise(const Fabric& fabric, const Routes& routes, const Proof& proof
   if (hops > 0)
     summary.stretch =
         static_cast<double>(hops) / static_cast<double>(HopCounter(fabric).fewest_hops());
+  return summary;
+}
+
+Summary summarise(const Fabric& fabric, const Routes& routes, const Proof& proof) {
+  Summary summary = summarise_load(fabric, proof.load());
+  summary.layers = routes.classes.front().sl_of_layer.size();
   return summary;
 }
 

@@ -15,6 +15,9 @@ struct Summary {
   std::uint64_t max_load = 0;  // the most pairs of host LIDs on one cable
 };
 
+// All but `layers`, from Proof::load or the like.
+Summary summarise_load(const Fabric& fabric, std::span<const std::uint64_t> load);
+
 Summary summarise(const Fabric& fabric, const Routes& routes, const Proof& proof);
 inline Summary summarise(const Fabric& fabric, const SafeRouting& routing) {
   return summarise(fabric, routing.routes, routing.proof);

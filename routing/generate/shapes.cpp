@@ -4,6 +4,7 @@
 #include <functional>
 #include <numeric>
 #include <set>
+#include <stdexcept>
 
 namespace lanewise {
 namespace {
@@ -74,6 +75,7 @@ Shape dragonfly_shape(unsigned group_size, unsigned global_links) {
 }
 
 Shape slim_fly_shape(unsigned prime) {
+  if (prime < 2) throw std::invalid_argument("a Slim Fly needs a prime");
   std::vector<bool> is_square(prime);
   for (unsigned root = 1; root < prime; ++root) is_square[root * root % prime] = true;
   // One half is the points of a plane, the other its lines that are not vertical.
