@@ -6,19 +6,28 @@
 
 namespace lanewise::torus {
 
+namespace {
+
+bool needs_bit(const Axis& axis) { return axis.wraps && needs_dateline(axis.radix); }
+
+}  // namespace
+
+unsigned sl_bits_for(std::span<const Axis> axes) {
+  return TorusConf::kAxes + (std::ranges::count_if(axes, needs_bit) > TorusConf::kAxes ? 1 : 0);
+}
+
 // Up to three axes have stock's bits, needed or not. Where bits are scarce, only need counts.
-Datelines::Datelines(const TorusLayout& layout) {
+Datelines::Datelines(const TorusLayout& layout) : layers_(1U << layout.sl_bits) {
   const bool as_stock =
       layout.axes.size() <= TorusConf::kAxes && layout.sl_bits >= TorusConf::kAxes;
-  const unsigned most_layers = 1U << layout.sl_bits;
+  
   unsigned next = 1;
   for (const Axis& axis : layout.axes) {
-    const bool gets = as_stock || (axis.wraps && needs_dateline(axis.radix) && next < most_layers);
+    const bool gets = as_stock || (needs_bit(axis) && next < layers_);
     bits_.push_back(gets ? next : 0);
     if (gets) next *= 2;
   }
-  // The classes stay the same when a torus that is powering up gains an axis.
-  layers_ = std::clamp<unsigned>(kLevelBit, next, most_layers);
+  
 }
 
 std::vector<TrafficClass> Datelines::classes() const {

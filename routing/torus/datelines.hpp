@@ -16,6 +16,9 @@ inline bool crosses_dateline(unsigned from, unsigned to, unsigned radix) {
 // On a shorter ring, a path that crosses the dateline is one hop long, and so closes no loop.
 inline bool needs_dateline(unsigned radix) { return radix > 4; }
 
+// For TorusLayout::sl_bits: stock's three, and the level's too if four axes need one.
+unsigned sl_bits_for(std::span<const Axis> axes);
+
 class Datelines {
  public:
   explicit Datelines(const TorusLayout& layout);

@@ -56,10 +56,10 @@ Proposal as_layered(Proposal proposal) {
 
 // Without `wants_paths`, this is Engine::keep.
 Result<Proposal> propose(const Fabric& fabric, const RoutingSettings& settings,
-                         std::string_view memory, Result<TorusConf> file, bool wants_paths) {
+                         std::optional<TorusLayout> remembered, Result<TorusConf> file, bool wants_paths) {
   Diagnostics warnings = file ? Diagnostics{} : std::move(file.error());
   const TorusConf conf = std::move(file).value_or(TorusConf{});
-  torus::Survey survey = torus::survey(fabric, conf, torus::recall_layout(memory));
+  torus::Survey survey = torus::survey(fabric, conf, std::move(remembered));
   warnings.insert(warnings.end(), survey.warnings.begin(), survey.warnings.end());
   if (!survey.layout) {
     return lash_engine().route(fabric, settings, "").map([&](Proposal proposal) {
@@ -102,14 +102,15 @@ Engine torus_engine(TorusConfSource read_conf) {
                              std::string_view memory) {
     if (const auto its_memory = torus::recall_layered(memory))
       return lash_engine().route(fabric, settings, *its_memory).map(as_layered);
-    return propose(fabric, settings, memory, read_conf(), true);
+    return propose(fabric, settings, torus::recall_layout(memory), read_conf(), true);
   };
   engine.keep = [read_conf = std::move(read_conf)](
                     const Fabric& fabric, const RoutingSettings& settings, const Pins& pins) {
-    const auto its_memory = torus::recall_layered(pins.memory);
-    if (!its_memory) return propose(fabric, settings, pins.memory, read_conf(), false);
+    if (auto layout = torus::recall_layout(pins.memory))
+      return propose(fabric, settings, std::move(layout), read_conf(), false);
+    // The last resort leaves no memory, and its SLs are those of the layered engine too.
     Pins its_pins = pins;
-    its_pins.memory = *its_memory;
+    its_pins.memory = torus::recall_layered(pins.memory).value_or("");
     return lash_engine().keep(fabric, settings, its_pins).map(as_layered);
   };
   return engine;

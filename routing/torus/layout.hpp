@@ -34,7 +34,7 @@ struct TorusLayout {
   // part of it, shares the cell of the nearest switch that is.
   std::vector<Place> places;
 
-  unsigned sl_bits = 4;  // the most that datelines may take; lanewise.layers lowers it
+  unsigned sl_bits = 3;  // that are set aside for datelines; with 4, none is left for the level
 
   [[nodiscard]] std::optional<Cell> cell_of(Guid guid) const;
   [[nodiscard]] std::vector<unsigned> coordinates(Cell cell) const;

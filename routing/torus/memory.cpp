@@ -8,6 +8,7 @@
 namespace lanewise::torus {
 namespace {
 
+constexpr unsigned kSlBits = 4;
 constexpr std::string_view kTorus = "torus 1 ";
 constexpr std::string_view kLayered = "layered 1\n";
 
@@ -45,7 +46,7 @@ std::string remember_layered(std::string_view its_memory) {
 std::optional<TorusLayout> recall_layout(std::string_view memory) {
   TorusLayout layout;
   if (!take(memory, kTorus) || !take_number(memory, layout.sl_bits) ||
-      layout.sl_bits > TorusLayout{}.sl_bits)
+      layout.sl_bits > kSlBits)
     return std::nullopt;
   std::uint64_t cells = 1;
   while (!take(memory, "\n")) {

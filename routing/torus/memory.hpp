@@ -1,6 +1,6 @@
 // What lanewise-torus keeps in the state file, as text:
 //
-//   torus 1 4 6t 6t 4m      the format's version, the SL bits allowed, and the axes
+//   torus 1 4 6t 6t 4m      the format's version, sl_bits, and the axes
 //   2c90000200000 0         a line for each switch: its GUID in hexadecimal, and its cell
 //
 // or, for a fabric that is no torus, "layered 1" and then the memory of the layered engine.

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "routing/torus/datelines.hpp"
 #include "routing/torus/discovery.hpp"
 
 namespace lanewise::torus {
@@ -82,8 +83,10 @@ class Surveyor {
 
   Survey afresh() && {
     const Neighbours neighbours = neighbours_in(fabric_);
-    if (const auto placement = place_afresh(neighbours))
+    if (const auto placement = place_afresh(neighbours)) {
       result_.layout = layout_of(fabric_, *placement, seeded_);
+      result_.layout->sl_bits = sl_bits_for(placement->axes);
+    }
     return std::move(*this).checked();
   }
 
