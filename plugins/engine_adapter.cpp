@@ -4,15 +4,30 @@
 
 #include <algorithm>
 #include <chrono>
-#include <thread>
 
 #include "plugins/opensm/groups.hpp"
 #include "plugins/opensm/install.hpp"
 #include "plugins/opensm/log.hpp"
-#include "routing/summary.hpp"
 #include "sa/path_sl.hpp"
 
 namespace lanewise {
+
+// `qos` is reread from opensm.conf in every sweep, and partitions lose their SLs while it is off.
+void EngineAdapter::claim_settings() {
+  is_selected_ = true;
+  osm_.no_fallback_routing_engine = TRUE;
+  if (osm_.subn.opt.qos == FALSE) {
+    osm_.subn.opt.qos = TRUE;
+    opensm::log_info(osm_,
+                     "lanewise: switched qos on, since OpenSM programs no SL2VL tables without it");
+  }
+  if (osm_.subn.opt.use_ucast_cache != FALSE) {
+    osm_.subn.opt.use_ucast_cache = FALSE;
+    opensm::log_info(osm_,
+                     "lanewise: switched use_ucast_cache off, since it would install routes that "
+                     "were not verified");
+  }
+}
 
 bool EngineAdapter::route() {
   const auto start = std::chrono::steady_clock::now();
@@ -21,57 +36,72 @@ bool EngineAdapter::route() {
     opensm::log_errors(osm_, capture.error());
     return false;
   }
-  const RoutingSettings settings{hooks_.lane_config(capture->fabric), max_layers_,
-                                 std::thread::hardware_concurrency()};
-  auto routing =
-      route_safely(capture->fabric, settings, engine_, state_.routing_for(capture->fabric).get());
-  if (!routing) {
-    opensm::log_errors(osm_, routing.error());
-    return false;
+  auto& [present, gaining_vls, settled] = *capture;
+  // SLs are planned for the VLs that ports will have. The tables that bridge the time until then
+  // are derived from those in the switches, and are not built on.
+  const bool is_early = is_news(std::move(gaining_vls)) && settled;
+  settings_ = {lane_config_(present), max_layers_, threads_};
+  const std::shared_ptr<const Routed> previous = state_.routing_for(present);
+  std::optional<Verified> next = route(std::move(is_early ? *settled : present), previous.get(),
+                                       state_.take_request() ? Renewal::fresh : Renewal::keep_sls);
+  if (!next) return false;
+  const std::shared_ptr<const Routed> lasting = next->routed;
+  const Method method = next->method;
+  const bool keeps_sls = previous && method != Method::fresh && previous->pins.engine == name();
+  if (is_early) {
+    const Routed& base = keeps_sls ? *previous : *lasting;
+    const Routed bridge{base.fabric, base.routes, lasting->pins};
+    next = route(std::move(present), &bridge, Renewal::stopgap);
+    if (!next) return false;
+    osm_.subn.force_heavy_sweep = TRUE;
+    opensm::log_info(osm_, fmt::format("{}: {} ports gain VLs in this sweep; routed for the VLs "
+                                       "that they had, and sweeping again",
+                                       name(), gaining_vls_.size()));
   }
-  opensm::log_errors(osm_, routing->warnings);
-  opensm::log_errors(osm_, routing->setbacks);
-  for (const std::string& note : routing->notes)
-    opensm::log_info(osm_, fmt::format("{}: {}", name(), note));
-  const Summary summary = summarise(capture->fabric, *routing);
-  const std::string line = describe(capture->fabric, *routing);
-  proof_ = std::move(routing->proof);
-  current_ = std::make_shared<const Routed>(
-      Routed{std::move(capture->fabric), std::move(routing->routes), std::move(routing->pins)});
+  current_ = next->routed;
+  proof_ = std::move(next->proof);
   opensm::install_forwarding(osm_.subn, current_->fabric, current_->routes);
+  state_.set_routing(lasting);
   const std::chrono::duration<double> took = std::chrono::steady_clock::now() - start;
-  opensm::log_info(osm_, fmt::format("{}: routed and verified in {:.1f} ms: {}", name(),
-                                     took.count() * 1000, line));
-  state_.set_routing(current_);
-  report_ = RoutingReport{current_,
-                          summary,
-                          {proof_->load().begin(), proof_->load().end()},
-                          proof_->sl0_is_safe(),
-                          routing->method,
-                          took.count(),
-                          0};
-  sweep_again_for(std::move(capture->gaining_vls));
+  reporter_.note({current_, keeps_sls ? nullptr : previous, method, next->widening, took.count()});
   return true;
 }
 
-void EngineAdapter::on_event(osm_epi_event_id_t event) noexcept {
-  if (event != OSM_EVENT_ID_UCAST_ROUTING_DONE || !report_) return;
-  opensm::guarded(osm_, "reporting", true, [&] {
-    if (hooks_.observer) hooks_.observer(*report_);
-    return true;
-  });
-  report_.reset();
+std::optional<EngineAdapter::Verified> EngineAdapter::route(Fabric fabric, const Routed* previous,
+                                                            Renewal renewal) {
+  auto routing = route_safely(fabric, settings_, engine_, previous, renewal);
+  if (!routing) {
+    opensm::log_errors(osm_, routing.error());
+    return std::nullopt;
+  }
+  opensm::log_errors(osm_, routing->setbacks);
+  if (renewal != Renewal::stopgap) {
+    opensm::log_errors(osm_, routing->warnings);
+    for (const std::string& note : routing->notes)
+      opensm::log_info(osm_, fmt::format("{}: {}", name(), note));
+  }
+  return Verified{std::make_shared<const Routed>(Routed{
+                      std::move(fabric), std::move(routing->routes), std::move(routing->pins)}),
+                  std::move(routing->proof), routing->method, routing->widening};
 }
 
-void EngineAdapter::sweep_again_for(std::vector<opensm::PortName> gaining_vls) {
-  // Ports that refuse their VLs would otherwise keep OpenSM sweeping for ever.
-  const bool is_news = gaining_vls != gaining_vls_;
+// Ports that refuse their VLs would otherwise keep OpenSM sweeping for ever.
+bool EngineAdapter::is_news(std::vector<opensm::PortName> gaining_vls) {
+  const bool differs = gaining_vls != gaining_vls_;
   gaining_vls_ = std::move(gaining_vls);
-  if (gaining_vls_.empty() || !is_news) return;
-  osm_.subn.force_heavy_sweep = TRUE;
-  opensm::log_info(osm_, fmt::format("{}: {} ports gain VLs in this sweep; routed for the VLs that "
-                                     "they had, and sweeping again",
-                                     name(), gaining_vls_.size()));
+  return differs;
+}
+
+void EngineAdapter::on_event(osm_epi_event_id_t event) noexcept {
+  opensm::guarded(osm_, "following a sweep", true, [&] {
+    if (event == OSM_EVENT_ID_HEAVY_SWEEP_DONE && is_selected_) claim_settings();
+    if (event == OSM_EVENT_ID_UCAST_ROUTING_DONE && proof_) reporter_.report(*proof_);
+    if (event == OSM_EVENT_ID_SUBNET_UP && proof_) {
+      reporter_.announce_moves();
+      if (osm_.subn.force_heavy_sweep == FALSE) reporter_.advise(engine_, settings_);
+    }
+    return true;
+  });
 }
 
 bool EngineAdapter::build_multicast_tree(osm_mgrp_box_t& box) {

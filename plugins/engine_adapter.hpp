@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "plugins/opensm/capture.hpp"
-#include "plugins/routing_report.hpp"
+#include "plugins/routing_reporter.hpp"
 #include "plugins/state_keeper.hpp"
 
 namespace lanewise {
@@ -27,7 +27,8 @@ class EngineAdapter {
         state_(state),
         engine_(std::move(engine)),
         max_layers_(max_layers),
-        hooks_(std::move(hooks)) {}
+        lane_config_(std::move(hooks.lane_config)),
+        reporter_(osm, state, std::move(hooks.observer)) {}
 
   [[nodiscard]] osm_opensm_t& osm() const { return osm_; }
   [[nodiscard]] const std::string& name() const { return engine_.name; }
@@ -35,6 +36,9 @@ class EngineAdapter {
   // The last routing that this engine installed, or null. Fetch it on the sweep thread or under
   // OpenSM's lock; what it points to never changes, and needs no lock.
   [[nodiscard]] std::shared_ptr<const Routed> in_force() const { return current_; }
+
+  // Sets what the engine needs of OpenSM; from the first call on, again in every sweep.
+  void claim_settings();
 
   // False if nothing was installed; the log says why.
   bool route();
@@ -51,16 +55,27 @@ class EngineAdapter {
                         std::span<ib_vl_arb_element_t> block) const noexcept;
 
  private:
-  void sweep_again_for(std::vector<opensm::PortName> gaining_vls);
+  struct Verified {
+    std::shared_ptr<const Routed> routed;
+    Proof proof;
+    Method method;
+    Widening widening;
+  };
+
+  std::optional<Verified> route(Fabric fabric, const Routed* previous, Renewal renewal);
+  bool is_news(std::vector<opensm::PortName> gaining_vls);
 
   osm_opensm_t& osm_;
   StateKeeper& state_;
   Engine engine_;
   unsigned max_layers_;
-  EngineHooks hooks_;
+  unsigned threads_ = std::thread::hardware_concurrency();
+  std::function<LaneConfig(const Fabric&)> lane_config_;
   std::shared_ptr<const Routed> current_;
   std::optional<Proof> proof_;  // of `current_` and the multicast trees so far
-  std::optional<RoutingReport> report_;
+  RoutingSettings settings_;
+  RoutingReporter reporter_;
+  bool is_selected_ = false;
   std::vector<opensm::PortName> gaining_vls_;
 };
 

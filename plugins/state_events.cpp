@@ -1,6 +1,7 @@
 #include "plugins/state_events.hpp"
 
 #include "plugins/opensm/log.hpp"
+#include "plugins/opensm/notices.hpp"
 
 namespace lanewise {
 
@@ -17,9 +18,19 @@ void follow_mastership(StateKeeper& state, osm_opensm_t& osm, osm_epi_event_id_t
     const bool is_new_master =
         osm.subn.sm_state != IB_SMINFO_STATE_MASTER || osm.subn.coming_out_of_standby != FALSE;
     if (event == OSM_EVENT_ID_HEAVY_SWEEP_DONE && is_new_master) state.take_over();
+    if (event == OSM_EVENT_ID_HEAVY_SWEEP_DONE) state.collect_request();
     if (event == OSM_EVENT_ID_STATE_CHANGE) state.stand_by();
     return true;
   });
+}
+
+void announce_moved_sls(StateKeeper& state, osm_opensm_t& osm, const std::string& summary,
+                        BackgroundWriter::Content list) {
+  const std::filesystem::path path = state.folder() / "lanewise.moved";
+  opensm::log_info(
+      osm, summary + "; open connections keep their old SLs; the list is in " + path.string());
+  state.writer().write(path, std::move(list));
+  opensm::send_repath(osm);
 }
 
 }  // namespace lanewise

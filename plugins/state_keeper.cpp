@@ -15,10 +15,24 @@ bool share_a_node(const Fabric& one, const Fabric& other) {
       one.nodes(), [&](const Node& node) { return other.find_port(node.guid, 0) != kNone; });
 }
 
+bool is_same(const Routed& one, const Routed& other) {
+  return one.routes.forwarding == other.routes.forwarding &&
+         one.routes.multicast_uplink == other.routes.multicast_uplink && one.pins == other.pins &&
+         std::ranges::equal(one.fabric.ports(), other.fabric.ports(),
+                            [](const Port& a, const Port& b) {
+                              return a.peer == b.peer && a.lanes.vls == b.lanes.vls;
+                            });
+}
+
 }  // namespace
 
 StateKeeper::StateKeeper(std::filesystem::path folder, Warn warn)
-    : folder_(std::move(folder)), warn_(std::move(warn)), writer_(warn_) {
+    : folder_(std::move(folder)),
+      warn_(std::move(warn)),
+      writer_([this](const Diagnostic& problem) {
+        is_behind_ = true;
+        warn_(problem);
+      }) {
   load();
 }
 
@@ -49,9 +63,28 @@ std::shared_ptr<const Routed> StateKeeper::routing_for(const Fabric& fabric) {
 
 void StateKeeper::set_routing(std::shared_ptr<const Routed> routing) {
   const std::scoped_lock lock(mutex_);
+  const bool is_news = !state_.routing || !is_same(*state_.routing, *routing);
   state_.routing = std::move(routing);
   routing_is_from_file_ = false;
-  save();
+  if (is_behind_.exchange(false) || is_news) save();
+}
+
+void StateKeeper::collect_request() {
+  std::error_code error;
+  const bool was_there = std::filesystem::remove(request_path(), error);
+  if (error && std::filesystem::exists(request_path(), error)) {
+    warn_({"STA006", "cannot remove this request for a fresh routing, so it is ignored",
+           "check the folder's permissions", request_path().string()});
+  }
+  const bool has_file = std::filesystem::exists(path(), error);
+  const std::scoped_lock lock(mutex_);
+  has_request_ = was_there;
+  if (!has_file) is_behind_ = true;
+}
+
+bool StateKeeper::take_request() {
+  const std::scoped_lock lock(mutex_);
+  return std::exchange(has_request_, false);
 }
 
 void StateKeeper::take_over() {

@@ -1,6 +1,8 @@
 // The state file: the routing in force and the last good policy. It works under any engine.
 #pragma once
 
+#include <atomic>
+
 #include "plugins/background_writer.hpp"
 #include "routing/state/state_file.hpp"
 
@@ -25,6 +27,12 @@ class StateKeeper {
   std::shared_ptr<const Routed> routing_for(const Fabric& fabric);
   void set_routing(std::shared_ptr<const Routed> routing);
 
+  // An operator asks for a fresh routing by making a file. `collect_request` removes it, and
+  // `take_request` is true once after that.
+  [[nodiscard]] std::filesystem::path request_path() const { return folder_ / "lanewise.reroute"; }
+  void collect_request();
+  bool take_request();
+
   // Takes up whatever another subnet manager has written meanwhile.
   void take_over();
   void stand_by();
@@ -40,6 +48,8 @@ class StateKeeper {
   mutable std::mutex mutex_;
   State state_;
   bool is_master_ = false;
+  bool has_request_ = false;
+  std::atomic<bool> is_behind_ = true;  // whether the file may lack the routing
   bool routing_is_from_file_ = false;
   bool policy_is_from_file_ = true;
   std::optional<std::string> stored_policy_;

@@ -26,10 +26,9 @@ class Router {
 
   Result<SafeRouting> route(const Routed* previous, Renewal renewal) {
     const bool is_ours = previous != nullptr && previous->pins.engine == engine_.name;
-    const std::string memory = is_ours ? previous->pins.memory : "";
     if (!is_ours || renewal == Renewal::fresh || has_too_many_layers(previous->pins))
-      attempt(Method::fresh, [&] { return engine_.route(fabric_, settings_, memory); });
-    if (!best_ && is_ours) follow(*previous);
+      attempt(Method::fresh, [&] { return engine_.route(fabric_, settings_, ""); });
+    if (!best_ && is_ours) follow(*previous, renewal == Renewal::stopgap);
     if (!best_) fall_back(is_ours ? &previous->pins : nullptr);
     if (!best_) return tl::unexpected(std::move(setbacks_));
     best_->setbacks = std::move(setbacks_);
@@ -44,13 +43,14 @@ class Router {
            std::min<std::size_t>(pins.max_layers, pins.classes.front().sl_of_layer.size());
   }
 
-  void follow(const Routed& previous) {
+  void follow(const Routed& previous, bool is_stopgap) {
     const Pins& pins = previous.pins;
-    is_outgrown_ = is_outgrown(pins, fabric_);
+    is_outgrown_ = !is_stopgap && is_outgrown(pins, fabric_);
     bool has_gained = is_outgrown_;
     attempt(Method::repaired, [&] {
       return keep(engine_, pins).map([&](Proposal kept) {
         Carried carried = carry_over(previous, fabric_);
+        if (is_stopgap) carried.new_trunks.clear();
         has_gained = has_gained || !carried.new_trunks.empty();
         return repaired(fabric_, std::move(kept), std::move(carried));
       });

@@ -15,7 +15,11 @@ enum class Method : std::uint8_t {
   last_resort,  // single-lane routes
 };
 
-enum class Renewal : std::uint8_t { keep_sls, fresh };
+enum class Renewal : std::uint8_t {
+  stopgap,   // for one sweep: only what must change does
+  keep_sls,  // also makes use of what the fabric has gained
+  fresh,
+};
 
 struct SafeRouting {
   Routes routes;

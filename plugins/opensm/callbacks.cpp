@@ -8,28 +8,13 @@ namespace {
 
 EngineAdapter& adapter_of(void* context) { return *static_cast<EngineAdapter*>(context); }
 
-// Called before every routing too, as `qos` is reread from opensm.conf.
-void claim_settings(osm_opensm_t& osm) {
-  osm.no_fallback_routing_engine = TRUE;
-  if (osm.subn.opt.qos == FALSE) {
-    osm.subn.opt.qos = TRUE;
-    log_info(osm, "lanewise: switched qos on, since OpenSM programs no SL2VL tables without it");
-  }
-  if (osm.subn.opt.use_ucast_cache != FALSE) {
-    osm.subn.opt.use_ucast_cache = FALSE;
-    log_info(osm,
-             "lanewise: switched use_ucast_cache off, since it would install routes that were not "
-             "verified");
-  }
-}
-
 // The hop matrices would take longer than all routing, and only stock's multicast needs them.
 int skip_hop_matrices(void* /*context*/) { return 0; }
 
 int build_forwarding(void* context) {
   EngineAdapter& adapter = adapter_of(context);
   return guarded(adapter.osm(), "routing", -1, [&] {
-    claim_settings(adapter.osm());
+    adapter.claim_settings();
     return adapter.route() ? 0 : -1;
   });
 }
@@ -64,7 +49,7 @@ int set_up(osm_routing_engine* engine, osm_opensm_t* osm) {
   engine->path_sl = path_sl;
   // Before the first sweep, because partitions lose their SLs while `qos` is off.
   return guarded(*osm, "setting up", 0, [&] {
-    claim_settings(*osm);
+    adapter_of(engine->context).claim_settings();
     return 0;
   });
 }

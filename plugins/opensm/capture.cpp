@@ -64,7 +64,10 @@ class Capturer {
     for (const osm_port_t* port : objects_in<osm_port_t>(osm_.subn.port_guid_tbl))
       add_address(*port);
     return builder_.build().map([&](Fabric fabric) {
-      return Capture{std::move(fabric), std::move(gaining_vls_)};
+      Capture capture{std::move(fabric), std::move(gaining_vls_)};
+      for (const auto& [port, lanes] : coming_lanes_) builder_.set_lanes(port, lanes);
+      if (!coming_lanes_.empty()) capture.settled = builder_.build().value();
+      return capture;
     });
   }
 
@@ -84,16 +87,20 @@ class Capturer {
     const std::uint8_t coming =
         peer == nullptr ? present
                         : osm_physp_calc_link_op_vls(&osm_.log, &osm_.subn, &port, present);
-    if (vl_count(coming) > vl_count(present))
-      gaining_vls_.emplace_back(guid_of(port.p_node), port.port_num);
     // Where OpenSM writes no SL2VL table, only routes that need one lane are safe.
     const bool is_base_port_zero =
         port.port_num == 0 && port.p_node->sw != nullptr &&
         ib_switch_info_is_enhanced_port0(&port.p_node->sw->switch_info) == FALSE;
     const bool has_map = !is_base_port_zero && is_capable(port, IB_PORT_CAP_HAS_SL_MAP);
-    builder_.set_lanes(
-        ref(port), {has_map ? vl_count(std::min(present, coming)) : std::uint8_t{1},
-                    written_entries(info.vl_arb_high_cap), written_entries(info.vl_arb_low_cap)});
+    const auto lanes_at = [&](unsigned code) {
+      return PortLanes{has_map ? vl_count(code) : std::uint8_t{1},
+                       written_entries(info.vl_arb_high_cap), written_entries(info.vl_arb_low_cap)};
+    };
+    builder_.set_lanes(ref(port), lanes_at(std::min(present, coming)));
+    if (vl_count(coming) > vl_count(present)) {
+      gaining_vls_.emplace_back(guid_of(port.p_node), port.port_num);
+      coming_lanes_.emplace_back(ref(port), lanes_at(coming));
+    }
     if (peer == nullptr || peer->p_remote_physp != &port || !handles_.contains(peer->p_node))
       return;
     // Like the stock engines, keep off cables between switches that OpenSM has marked as failing.
@@ -120,6 +127,7 @@ class Capturer {
   FabricBuilder builder_;
   std::unordered_map<const osm_node_t*, std::uint32_t> handles_;
   std::vector<PortName> gaining_vls_;
+  std::vector<std::pair<FabricBuilder::PortRef, PortLanes>> coming_lanes_;
 };
 
 }  // namespace

@@ -29,7 +29,7 @@ class Carrier {
     for (SwitchIndex sw = 0; sw < fabric_.switch_count(); ++sw) {
       const Node& node = fabric_.switches()[sw];
       for (PortIndex port = node.first_port; port <= node.first_port + node.port_count; ++port) {
-        if (fabric_.is_trunk(port) && is_new(fabric_.port(port))) start_again(port);
+        if (fabric_.is_trunk(port)) compare(port);
       }
     }
     return std::move(carried_);
@@ -61,11 +61,14 @@ class Carrier {
     return stayed ? old.lid_at(offset) : kNoLid;
   }
 
-  [[nodiscard]] bool is_new(const Port& port) const {
+  void compare(PortIndex index) {
+    const Port& port = fabric_.port(index);
     const SwitchIndex sw = old_switch_[port.node];
-    if (sw == kNone || port.number > before_.switches()[sw].port_count) return true;
-    const SwitchIndex old_peer = before_.port(before_.port_index(sw, port.number)).peer_switch;
-    return old_peer == kNone || old_peer != old_switch_[port.peer_switch];
+    if (sw == kNone || port.number > before_.switches()[sw].port_count) return start_again(index);
+    const Port& old = before_.port(before_.port_index(sw, port.number));
+    if (old.peer_switch == kNone || old.peer_switch != old_switch_[port.peer_switch])
+      return start_again(index);
+    if (port.lanes.vls > old.lanes.vls) carried_.new_trunks.push_back(index);
   }
 
   // A cable that has been plugged in elsewhere must not inherit the entries of its port.

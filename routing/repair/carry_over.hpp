@@ -10,7 +10,7 @@ struct Carried {
   Matrix<PortNumber> forwarding;
   std::vector<PortNumber> multicast_uplink;
 
-  std::vector<PortIndex> new_trunks;  // ports
+  std::vector<PortIndex> new_trunks;  // ports; also those that have gained VLs
 };
 
 Carried carry_over(const Routed& previous, const Fabric& fabric);

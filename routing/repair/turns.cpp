@@ -108,11 +108,11 @@ bool Turns::settle_one_by_one(std::span<const Turn> fixed, std::vector<Turn>& dr
   graph_ = WaitGraph(std::size_t{channels_.size()} * vls_);
   graph_.sort();
   // Past this, mending takes longer than starting again, and ends no better.
-  constexpr std::size_t kMostDropped = 4'000;
+  const std::size_t most_dropped = std::clamp<std::size_t>(wanted.size() / 100, 64, 2'000);
   if (!admit(fixed)) return false;
   for (const Turn& turn : wanted) {
     if (!admit({&turn, 1})) dropped.push_back(turn);
-    if (dropped.size() > kMostDropped) return false;
+    if (dropped.size() > most_dropped) return false;
   }
   return true;
 }

@@ -57,6 +57,13 @@ std::vector<std::uint32_t> positions_in(std::span<const Guid> guids, const Fabri
   return positions;
 }
 
+const TrafficClass& class_of(std::span<const TrafficClass> classes, std::uint8_t hint_mask,
+                             Sl hint) noexcept {
+  const auto named =
+      std::ranges::find(classes, static_cast<Sl>(raw(hint) & hint_mask), &TrafficClass::hint);
+  return named == classes.end() ? classes.front() : *named;
+}
+
 bool is_sound(const Pins& pins) {
   const auto in_range = [](auto id) { return raw(id) < kSlCount; };
   const auto is_sound_class = [&](const TrafficClass& traffic) {

@@ -10,6 +10,10 @@ std::vector<Guid> guids_of(const Fabric& fabric);  // of its switches
 // By switch of `fabric`: its position in the ascending `guids`, or kNone.
 std::vector<std::uint32_t> positions_in(std::span<const Guid> guids, const Fabric& fabric);
 
+// The class that `hint` names, or else the default one.
+const TrafficClass& class_of(std::span<const TrafficClass> classes, std::uint8_t hint_mask,
+                             Sl hint) noexcept;
+
 // Whether every index and SL in them is in range.
 bool is_sound(const Pins& pins);
 

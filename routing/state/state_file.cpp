@@ -48,9 +48,10 @@ Json encode(const Fabric& fabric) {
   for (const Node& node : fabric.nodes()) nodes.push_back({node.kind, node.guid, node.port_count});
   for (PortIndex index = 0; index < fabric.ports().size(); ++index) {
     const Port& port = fabric.port(index);
-    if (port.peer < index)
-      cables.push_back(
-          {port.node, port.number, fabric.port(port.peer).node, fabric.port(port.peer).number});
+    if (port.peer != kNone) {
+      const Port& peer = fabric.port(port.peer);
+      cables.push_back({port.node, port.number, peer.node, peer.number, port.lanes.vls});
+    }
     const auto& [guid, lid, lmc] = port.address;
     if (lid != kNoLid) addresses.push_back({port.node, port.number, guid, lid, lmc});
   }
@@ -63,8 +64,11 @@ Fabric decode_fabric(const Json& json) {
   FabricBuilder builder;
   for (const Json& node : json.at("nodes"))
     builder.add_node(node.at(0), node.at(1), "", node.at(2));
-  for (const Json& cable : json.at("cables"))
-    builder.connect({cable.at(0), cable.at(1)}, {cable.at(2), cable.at(3)});
+  for (const Json& cable : json.at("cables")) {
+    const FabricBuilder::PortRef port{cable.at(0), cable.at(1)};
+    builder.connect(port, {cable.at(2), cable.at(3)});
+    builder.set_lanes(port, {cable.at(4), cable.at(4), cable.at(4)});
+  }
   for (const Json& end : json.at("addresses")) {
     require(end.at(4).get<unsigned>() <= kMaxLmc, "an LMC is out of range");
     builder.set_address({end.at(0), end.at(1)}, {end.at(2), end.at(3), end.at(4)});

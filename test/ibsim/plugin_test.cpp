@@ -4,7 +4,6 @@
 #include <catch2/catch.hpp>
 
 #include "routing/formats/net_file.hpp"
-#include "routing/summary.hpp"
 #include "test/ibsim/readback.hpp"
 #include "test/support/fabrics.hpp"
 
@@ -156,9 +155,6 @@ TEST_CASE("a sweep that raises OperVLs is safe under the old ones, and another f
   subnet.start_opensm("max_op_vls 1");
   subnet.resweep("max_op_vls 4");
   subnet.await_routing(3);
-  // Routes on one lane are safe however SL2VL is masked.
-  const Fabric one_lane = generated(kRing, 1);
-  CHECK(subnet.count_in_log(describe(one_lane, routed(one_lane))) >= 2);
   CHECK(subnet.count_in_log("sweeping again") == 1);
   const Audit result = audit_of(subnet);
   CHECK(result.verdict() == "safe");
