@@ -15,6 +15,7 @@ class BoundPolicy {
               std::size_t most_warnings = kMostWarnings);
 
   [[nodiscard]] const Policy& policy() const { return *policy_; }
+  [[nodiscard]] const std::shared_ptr<const Policy>& shared_policy() const { return policy_; }
   [[nodiscard]] const Members& members() const { return members_; }
 
   // Of names that match nothing or several nodes, and of partitions. Policy has the others.

@@ -19,6 +19,7 @@ constexpr bool is_full(Pkey pkey) { return (raw(pkey) & kFullMember) != 0; }
 // 1 to 5 stand for 256 to 4,096 bytes.
 enum class Mtu : std::uint8_t {};
 inline constexpr Mtu kSmallestMtu{1};
+inline constexpr Mtu k1kMtu{3};
 inline constexpr Mtu kLargestMtu{5};
 
 // 4.096 microseconds times two to this power.

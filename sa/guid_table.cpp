@@ -1,0 +1,35 @@
+#include "sa/guid_table.hpp"
+
+#include <boost/endian/conversion.hpp>
+
+namespace lanewise::sa {
+namespace {
+
+std::uint64_t rank_of(const GuidTable::Entry& entry) { return stock_rank(entry.guid); }
+
+}  // namespace
+
+std::uint64_t stock_rank(Guid guid) { return boost::endian::endian_reverse(raw(guid)); }
+
+GuidTable::GuidTable(const qos::Roster& roster, std::span<const Alias> aliases) {
+  for (qos::EndIndex end = 0; end < roster.ends.size(); ++end)
+    entries_.push_back({roster.ends[end].address.guid, end});
+  for (const auto& [guid, port] : aliases) {
+    if (const qos::EndIndex end = roster.find(port); end != kNone && guid != port)
+      entries_.push_back({guid, end});
+  }
+  std::ranges::stable_sort(entries_, {}, rank_of);
+  by_end_ = entries_;
+  std::ranges::stable_sort(by_end_, {}, &Entry::end);
+}
+
+std::span<const GuidTable::Entry> GuidTable::with(Guid guid) const {
+  const auto found = std::ranges::lower_bound(entries_, stock_rank(guid), {}, rank_of);
+  return {found, found != entries_.end() && found->guid == guid ? 1U : 0U};
+}
+
+std::span<const GuidTable::Entry> GuidTable::of(qos::EndIndex end) const {
+  return std::ranges::equal_range(by_end_, end, {}, &Entry::end);
+}
+
+}  // namespace lanewise::sa
