@@ -20,14 +20,13 @@ unsigned sl_bits_for(std::span<const Axis> axes) {
 Datelines::Datelines(const TorusLayout& layout) : layers_(1U << layout.sl_bits) {
   const bool as_stock =
       layout.axes.size() <= TorusConf::kAxes && layout.sl_bits >= TorusConf::kAxes;
-  
+
   unsigned next = 1;
   for (const Axis& axis : layout.axes) {
     const bool gets = as_stock || (needs_bit(axis) && next < layers_);
     bits_.push_back(gets ? next : 0);
     if (gets) next *= 2;
   }
-  
 }
 
 std::vector<TrafficClass> Datelines::classes() const {

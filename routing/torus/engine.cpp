@@ -56,7 +56,8 @@ Proposal as_layered(Proposal proposal) {
 
 // Without `wants_paths`, this is Engine::keep.
 Result<Proposal> propose(const Fabric& fabric, const RoutingSettings& settings,
-                         std::optional<TorusLayout> remembered, Result<TorusConf> file, bool wants_paths) {
+                         std::optional<TorusLayout> remembered, Result<TorusConf> file,
+                         bool wants_paths) {
   Diagnostics warnings = file ? Diagnostics{} : std::move(file.error());
   const TorusConf conf = std::move(file).value_or(TorusConf{});
   torus::Survey survey = torus::survey(fabric, conf, std::move(remembered));

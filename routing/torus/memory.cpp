@@ -45,8 +45,7 @@ std::string remember_layered(std::string_view its_memory) {
 
 std::optional<TorusLayout> recall_layout(std::string_view memory) {
   TorusLayout layout;
-  if (!take(memory, kTorus) || !take_number(memory, layout.sl_bits) ||
-      layout.sl_bits > kSlBits)
+  if (!take(memory, kTorus) || !take_number(memory, layout.sl_bits) || layout.sl_bits > kSlBits)
     return std::nullopt;
   std::uint64_t cells = 1;
   while (!take(memory, "\n")) {
