@@ -93,17 +93,20 @@ LaneTables lane_tables(const Fabric& fabric, const Lattice& lattice, const Datel
   const Profiles profiles(datelines, axes, usable_vls(fabric));
   LaneTables tables;
   tables.inlet_count = profiles.inlet_count();
-  std::map<std::tuple<Inlet, const PortConfig*, unsigned, unsigned, unsigned>, std::uint16_t> known;
+  std::map<std::tuple<Inlet, bool, const PortConfig*, unsigned, unsigned, unsigned>, std::uint16_t>
+      known;
   for (PortIndex index = 0; index < fabric.ports().size(); ++index) {
     const Port& port = fabric.port(index);
     const PortConfig& its = config_of(fabric, config, port);
     const Inlet inlet =
         fabric.is_trunk(index) ? 1 + std::min(lattice.axis_of(index), axes) : kEndPort;
-    const auto [entry, is_new] = known.try_emplace(
-        {inlet, &its, port.lanes.vls, port.lanes.high_entries, port.lanes.low_entries},
-        known.size());
+    const bool is_switch_socket = port.node < fabric.switch_count() && port.number != 0;
+    const auto [entry, is_new] =
+        known.try_emplace({inlet, is_switch_socket, &its, port.lanes.vls, port.lanes.high_entries,
+                           port.lanes.low_entries},
+                          known.size());
     if (is_new) {
-      const auto level_one = static_cast<Vl>(&its == &config.switch_ports ? kLevelVl : 1);
+      const auto level_one = static_cast<Vl>(is_switch_socket ? kLevelVl : 1);
       tables.profiles.push_back(inlet == kEndPort ? profiles.end(its, port.lanes, level_one)
                                                   : profiles.trunk(its, port.lanes, inlet));
     }

@@ -298,6 +298,21 @@ TEST_CASE("an edited or broken torus-2QoS.conf moves no SL until the operator as
   CHECK(torus.sls() == Torus(fabric, torus.conf).sls());
 }
 
+TEST_CASE("the last resort keeps a torus's SLs and its layout") {
+  const Fabric fabric = generated("torus:5x6,hosts=1");
+  Torus torus(fabric);
+  const PathSls before = torus.sls(Sl{9});
+  Engine broken = torus_engine();
+  broken.keep = [](const auto&...) -> Result<Proposal> { throw std::bad_alloc(); };
+  const SafeRouting routing = must(route_safely(fabric, {}, broken, &torus.now));
+  CHECK(routing.method == Method::last_resort);
+  torus.now = {fabric, routing.routes, routing.pins};
+  CHECK(torus.sls(Sl{9}) == before);
+  CHECK(torus.audited().verdict() == "safe");
+  torus.survive(fabric);
+  CHECK(torus.notes == "5x6 torus, remembered");
+}
+
 TEST_CASE("what is no torus goes to the layered engine, and stays there") {
   const Fabric fabric = generated("fattree:4");
   Torus torus(fabric);
