@@ -54,7 +54,8 @@ Matrix<Layer> Datelines::layers(const Lattice& lattice) const {
         bits.push_back(
             crosses_dateline(lattice.coordinate(sw, axis), goal, grid.radix(axis)) ? bit(axis) : 0);
       }
-      std::ranges::transform(layer_of[target], bits, layer_of[target].begin(), std::bit_or<>());
+      const auto row = layer_of[target];
+std::transform(row.begin(), row.end(), bits.begin(), row.begin(), std::bit_or<Layer>());
     }
   }
   return layer_of;

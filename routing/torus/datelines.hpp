@@ -13,7 +13,7 @@ inline bool crosses_dateline(unsigned from, unsigned to, unsigned radix) {
   return 2 * (from > to ? from - to : to - from) > radix;
 }
 
-// On a shorter ring, a path that crosses the dateline is one hop long, and so closes no loop.
+// A shorter ring has too few paths of two hops to close a loop.
 inline bool needs_dateline(unsigned radix) { return radix > 4; }
 
 // For TorusLayout::sl_bits: stock's three, and the level's too if four axes need one.
