@@ -54,7 +54,8 @@ class Router {
   [[nodiscard]] Way wanted_way(SwitchIndex sw, unsigned axis, unsigned goal) const {
     const unsigned here = lattice_.coordinate(sw, axis);
     const unsigned radix = grid_.radix(axis);
-    // A ring of four is a square. Passing its sides in order loads them all alike, and closes no loop.
+    // A ring of four is a square. Passing its sides in order loads them all alike, and closes no
+    // loop.
     if (radix == 4 && (here ^ goal) == 2) return here % 2 == 0 ? kUp : kDown;
     const bool may_cross =
         datelines_.bit(axis) != 0 || !needs_dateline(radix) || !lattice_.is_whole(sw, axis);

@@ -134,6 +134,15 @@ class Growth {
     }
   }
 
+  // All options explain as many cables. This one needs the fewest to have failed.
+  [[nodiscard]] const Option& loneliest() const {
+    return *std::ranges::min_element(options_, {}, [&](const Option& option) {
+      return std::ranges::count_if(grid_.neighbours(option.cell), [&](Cell cell) {
+        return state_[cell] == State::taken && !grid_.is_across(option.cell, cell);
+      });
+    });
+  }
+
   Choice choose_for(SwitchIndex sw) {
     list_options(sw, options_);
     if (options_.empty()) return {};
@@ -146,7 +155,7 @@ class Growth {
     const bool is_sure = options_.size() == 1;
     if (attempt_ == 0 && !std::ranges::all_of(options_, &Option::is_across))
       std::erase_if(options_, [](const Option& option) { return option.is_across; });
-    const Option& best = options_[chance() % options_.size()];
+    const Option& best = attempt_ == 0 ? loneliest() : options_[chance() % options_.size()];
     return {sw,
             best.cell,
             is_sure,

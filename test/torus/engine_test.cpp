@@ -4,6 +4,7 @@
 
 #include <catch2/catch.hpp>
 
+#include "routing/generate/spec.hpp"
 #include "routing/summary.hpp"
 #include "sa/path_sl.hpp"
 #include "test/support/audit.hpp"
@@ -146,6 +147,15 @@ TEST_CASE("missing cables change neither the shape that is found nor an SL") {
   const Fabric healthy = shuffled(generated("torus:5x6x3,hosts=1"), 3);
   const Fabric damaged = shuffled(generated("torus:5x6x3,hosts=1,cut=20"), 3);
   CHECK(Torus(damaged).sls() == Torus(healthy).sls());
+}
+
+TEST_CASE("a mesh's corner is not taken for the dead switch that has the same neighbours") {
+  const Torus torus(rewired(generated("mesh:5x5,hosts=1"), {.dead = {"sw6"}}));
+  CHECK(torus.notes == "5x5 mesh, found from the cables: no switch at (1,1)");
+}
+
+TEST_CASE("rings of four load all their cables alike") {
+  CHECK(Torus(generated("torus:4x4,hosts=1")).summary.max_load == 2UL * 4);
 }
 
 TEST_CASE("dateline bits go to the rings that need them, as far as they reach") {
@@ -329,6 +339,20 @@ TEST_CASE("lanewise-torus routes any fabric safely, whatever the file says") {
     const Fabric fabric = random_fabric(random, 12, seed % 2 == 0 ? 8 : 0);
     const std::string conf = fmt::format("torus {} {} 1", 1 + seed % 7, 1 + seed % 4);
     CHECK(Torus(fabric, seed % 3 == 0 ? conf : "").audited().verdict() == "safe");
+  }
+}
+
+TEST_CASE("small grids of any shape, damage and VL count need no second try") {
+  for (unsigned seed = 0; seed < 300; ++seed) {
+    std::mt19937 random(seed);
+    std::vector<unsigned> radices(1 + random() % 3);
+    std::ranges::generate(radices, [&] { return 2 + random() % 5; });
+    const std::string spec =
+        fmt::format("{}:{},hosts=1,cut={},dead={},seed={}", seed % 3 == 0 ? "mesh" : "torus",
+                    fmt::join(radices, "x"), seed % 5, seed % 7 / 5, seed);
+    const auto fabric = generate_fabric(spec);
+    CAPTURE(spec);
+    if (fabric) CHECK_NOTHROW(Torus(with_vls(*fabric, 1U << random() % 4)));
   }
 }
 
