@@ -69,6 +69,7 @@ std::string describe_classes(const Routes& routes) {
   std::vector<std::string> classes;
   for (const TrafficClass& traffic : routes.classes) {
     std::vector<unsigned> sls;
+    sls.reserve(traffic.sl_of_layer.size());
     for (const Sl sl : traffic.sl_of_layer) sls.push_back(raw(sl));
     classes.push_back(fmt::format("class {} on SL {}", raw(traffic.hint), fmt::join(sls, ",")));
   }

@@ -154,7 +154,7 @@ class Reader {
       return;
     }
     complain("TOR001", fmt::format("expected three radices, with a product of 1 to {}", kMaxCells),
-             "write, say, \"torus 8 8 1\" or \"torus 6t 6t 4m\"");
+             R"(write, say, "torus 8 8 1" or "torus 6t 6t 4m")");
   }
 
   SeedText& seed() {

@@ -55,7 +55,7 @@ Matrix<Layer> Datelines::layers(const Lattice& lattice) const {
             crosses_dateline(lattice.coordinate(sw, axis), goal, grid.radix(axis)) ? bit(axis) : 0);
       }
       const auto row = layer_of[target];
-      std::transform(row.begin(), row.end(), bits.begin(), row.begin(), std::bit_or<Layer>());
+      std::transform(row.begin(), row.end(), bits.begin(), row.begin(), std::bit_or<>());
     }
   }
   return layer_of;

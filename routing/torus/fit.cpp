@@ -35,6 +35,7 @@ std::vector<SwitchIndex> owners_of_cells(const Neighbours& neighbours, const Gri
 Fit measure_fit(const Neighbours& neighbours, const Grid& grid, std::span<const Cell> cell_of) {
   const std::vector<SwitchIndex> owners = owners_of_cells(neighbours, grid, cell_of);
   std::vector<std::vector<std::size_t>> links_up;  // [axis][coordinate]
+  links_up.reserve(grid.axis_count());
   for (unsigned axis = 0; axis < grid.axis_count(); ++axis) links_up.emplace_back(grid.radix(axis));
   Fit fit;
   for (SwitchIndex sw = 0; sw < cell_of.size(); ++sw) {

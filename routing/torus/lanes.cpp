@@ -62,8 +62,8 @@ class Profiles {
     std::vector<ClassVls> each;
     std::vector<ClassVls> levels;
     bool all_have_weight = true;
-    for (std::uint8_t number = 0; number < trunk_vls_; ++number) {
-      const Vl vl{number};
+    for (unsigned number = 0; number < trunk_vls_; ++number) {
+      const auto vl = static_cast<Vl>(number);
       all_have_weight &= has_weight(config.arbitration, vl);
       each.push_back({vl, {vl}});
       if (number % kLevelVl == 0) levels.push_back({vl, {}});

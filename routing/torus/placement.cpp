@@ -182,8 +182,8 @@ class Growth {
   }
 
   void attach_spurs() {
-    for (std::size_t done = 0; done < placed_.size(); ++done) {
-      const SwitchIndex sw = placed_[done];
+    for (std::size_t done = 0; done < placed_.size();) {
+      const SwitchIndex sw = placed_[done++];
       for (const SwitchIndex near : neighbours_[sw]) {
         if (cell_of_[near] == kNone) place(near, cell_of_[sw]);
       }

@@ -13,14 +13,30 @@ std::string name_of(const Fabric& fabric, SwitchIndex sw) {
   return in_quotes(fabric.switches()[sw].name);
 }
 
-void add_missing_links(const Fabric& fabric, const TorusLayout& layout, const Lattice& lattice,
+// By axis: the coordinate at which a line ends, or kNone for a ring. It need not be the highest,
+// since a file may put a mesh's dateline anywhere.
+std::vector<unsigned> ends_of_lines(const TorusLayout& layout, const Lattice& lattice) {
+  std::vector<unsigned> ends(layout.axes.size(), kNone);
+  for (unsigned axis = 0; axis < ends.size(); ++axis) {
+    if (layout.axes[axis].wraps) continue;
+    std::vector<bool> leads_on(layout.axes[axis].radix);
+    for (SwitchIndex sw = 0; sw < lattice.cells().size(); ++sw) {
+      if (!lattice.cables(sw, axis, kUp).empty()) leads_on[lattice.coordinate(sw, axis)] = true;
+    }
+    for (unsigned position = 0; position < leads_on.size(); ++position) {
+      if (!leads_on[position]) ends[axis] = position;
+    }
+  }
+  return ends;
+}
+
+void add_missing_links(const Fabric& fabric, std::span<const unsigned> ends, const Lattice& lattice,
                        Cell cell, std::vector<std::string>& faults) {
   const SwitchIndex sw = lattice.owner(cell);
-  for (unsigned axis = 0; axis < layout.axes.size(); ++axis) {
-    const auto [radix, wraps] = layout.axes[axis];
+  for (unsigned axis = 0; axis < ends.size(); ++axis) {
     if (!lattice.cables(sw, axis, kUp).empty()) continue;
     const SwitchIndex next = lattice.owner(lattice.grid().step(cell, axis, kUp));
-    if (next != kNone && (wraps || lattice.coordinate(sw, axis) + 1 < radix))
+    if (next != kNone && lattice.coordinate(sw, axis) != ends[axis])
       faults.push_back(
           fmt::format("no cable from {} to {}", name_of(fabric, sw), name_of(fabric, next)));
   }
@@ -50,11 +66,12 @@ std::string describe_damage(const Fabric& fabric, const TorusLayout& layout, con
   std::vector<std::string> faults;
   for (SwitchIndex sw = 0; sw < fabric.switch_count(); ++sw)
     add_strays(fabric, lattice, sw, faults);
+  const std::vector<unsigned> ends = ends_of_lines(layout, lattice);
   for (Cell cell = 0; cell < lattice.grid().size(); ++cell) {
     if (lattice.owner(cell) == kNone) {
       faults.push_back(fmt::format("no switch at ({})", fmt::join(layout.coordinates(cell), ",")));
     } else {
-      add_missing_links(fabric, layout, lattice, cell, faults);
+      add_missing_links(fabric, ends, lattice, cell, faults);
     }
   }
   if (const std::size_t count = faults.size(); count > most) {

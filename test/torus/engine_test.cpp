@@ -154,6 +154,16 @@ TEST_CASE("a mesh's corner is not taken for the dead switch that has the same ne
   CHECK(torus.notes == "5x5 mesh, found from the cables: no switch at (1,1)");
 }
 
+TEST_CASE("a mesh that is seeded in its middle has its datelines there") {
+  const Fabric fabric = generated("mesh:5x5,hosts=1");
+  const auto guid = [&](SwitchIndex sw) { return raw(fabric.switches()[sw].guid); };
+  const Torus torus(fabric, fmt::format("mesh 5 5 1\nxp_link {0} {1}\nyp_link {0} {2}", guid(12),
+                                        guid(17), guid(13)));
+  CHECK(torus.notes == "5x5 mesh, from the file");
+  CHECK(torus.sls().at({"sw12", "sw7"}) == 1);
+  CHECK(torus.summary.stretch == 1);
+}
+
 TEST_CASE("rings of four load all their cables alike") {
   CHECK(Torus(generated("torus:4x4,hosts=1")).summary.max_load == 2UL * 4);
 }
