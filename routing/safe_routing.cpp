@@ -57,7 +57,7 @@ class Router {
     });
     if (best_ && best_->routes.forwarding == previous.routes.forwarding)
       best_->method = Method::unchanged;
-    if (best_ && !has_gained) return;
+    if (best_ && !has_gained && (is_stopgap || best_->widening != Widening::single_lane)) return;
     attempt(Method::replanned, [&] {
       return keep(engine_, pins).and_then([&](const Proposal& kept) -> Result<Proposal> {
         auto proposal =

@@ -65,8 +65,12 @@ UpDown least_harmful_rule(const SwitchGraph& graph) {
   const Rankings rankings = rank_switches(graph);
   const UpDown central_first(graph, rankings.central_first);
   const UpDown compact(graph, rankings.compact);
-  return sampled_harm(graph, compact) < sampled_harm(graph, central_first) ? compact
-                                                                           : central_first;
+  // Where both forbid about as much, the fabric is no tree, and the compact rule balances far
+  // better.
+  constexpr float kAboutAsMuch = 1.1F;
+  return sampled_harm(graph, compact) < kAboutAsMuch * sampled_harm(graph, central_first)
+             ? compact
+             : central_first;
 }
 
 bool is_harmless(const SwitchGraph& graph, const UpDown& rule, bool staged) {

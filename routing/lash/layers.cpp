@@ -21,7 +21,8 @@ std::optional<Layer> Layers::place(std::span<const Turn> turns) {
     holding &= state.present | turn.exempt;
     open &= ~state.blocked | turn.exempt;
   }
-  if (holding != 0) return std::countr_zero(holding);
+  // The last, since the first has multicast too, and so the least room for repairs.
+  if (holding != 0) return std::bit_width(holding) - 1;
   for (; open != 0; open &= open - 1) {
     const auto layer = static_cast<Layer>(std::countr_zero(open));
     if (layer > further_.size()) open_layer();
@@ -76,12 +77,13 @@ LayerCount Layers::used() const {
 }
 
 std::vector<LayerMask> Layers::allowed_turns() const {
+  // Where two layers are enough, paths are short and easy to repair, and gain from every choice.
+  const bool fill_up = further_.size() == 1;
   std::vector<LayerMask> allowed(graph_.turn_count());
   for (LinkIndex in = 0; in < graph_.link_count(); ++in) {
     for (const LinkIndex out : graph_.links_from(graph_.to(in))) {
       LayerMask layers = states_[graph_.turn(in, out)].present;
-      for (unsigned index = 0; index < further_.size(); ++index)
-        layers |= further_[index].in_order(in, out) ? mask_of(index + 1) : 0;
+      if (fill_up && further_[0].in_order(in, out)) layers |= mask_of(1);
       allowed[graph_.turn(in, out)] = layers;
     }
   }

@@ -28,7 +28,8 @@ class Layers {
 
   [[nodiscard]] LayerCount used() const;
 
-  // By turn: all layers that could take it, whatever else of this they take.
+  // By turn: the layers in which any path may take it. Where there are many layers, those are
+  // only the ones that hold it, which leaves them room for repairs.
   [[nodiscard]] std::vector<LayerMask> allowed_turns() const;
 
  private:

@@ -7,12 +7,17 @@ namespace {
 // A hop over a channel that is typically busy costs 1.
 constexpr float kNewTurnCost = 0.3F;
 constexpr float kNewEntryCost = 0.1F;
+constexpr float kRefusedCost = 10;
 constexpr float kDisplacedCost = 0.5F;
 constexpr float kDetourHopCost = 2;
 
 // The switches at the start of a detour, which take other ports than they have.
 constexpr std::size_t kLongestDetour = 4;
 constexpr std::size_t kMostDetours = 2'000;
+
+// In searches of the tables for a turn's users. The most takes about as long as ten fresh routings.
+constexpr std::size_t kEffortPerSwitch = 100;
+constexpr std::size_t kLeastEffort = 10'000;
 
 }  // namespace
 
@@ -29,8 +34,9 @@ Mender::Mender(const Channels& channels, Turns& turns, Trees& trees, SwitchIndex
   typical_use_ = std::max(static_cast<float>(squares / sum), static_cast<float>(switches));
 }
 
-Turns::Weigh Mender::weigher() const {
+Turns::Weigh Mender::weigher() {
   return [this](const Turn& turn) {
+    ++effort_;
     Damage users;
     trees_.find_users(turn, users);
     std::size_t paths = 0;
@@ -41,7 +47,6 @@ Turns::Weigh Mender::weigher() const {
 
 bool Mender::mend(Damage damage, std::vector<Turn> dropped) {
   dropped_ = std::move(dropped);
-  effort_left_ = 2000;
   for (;;) {
     for (; !dropped_.empty(); dropped_.pop_back()) {
       trees_.find_users(dropped_.back(), damage);
@@ -49,7 +54,7 @@ bool Mender::mend(Damage damage, std::vector<Turn> dropped) {
     }
     if (damage.empty()) return true;
     const auto broken = damage.extract(damage.begin());
-    tree_ = trees_.of(broken.key());
+    tree_ = trees_.of(lid_ = broken.key());
     if (!mend_tree(broken.mapped())) return false;
   }
 }
@@ -61,9 +66,14 @@ bool Mender::mend_tree(std::span<const SwitchIndex> roots) {
   for (const SwitchIndex root : roots) loosen(root);
   for (regrow(); !loose_.empty(); regrow()) {
     widening_ = std::max(widening_, Widening::same_tree);
-    if (std::ranges::any_of(std::vector(loose_), [&](SwitchIndex sw) { return make_way(sw); }))
-      continue;
-    if (!force_way()) return false;
+    if (make_way(false)) continue;
+    if (borrow()) continue;
+    if (++effort_ > kEffortPerSwitch * places_.size() + kLeastEffort) return false;
+    if (make_way(true)) continue;
+    turns_.release();
+    if (make_way(true)) continue;
+    ++hold_stamp_;
+    if (!make_way(true)) return false;
   }
   return true;
 }
@@ -93,18 +103,14 @@ float Mender::price(Channel channel) const {
   return use * use * use * use;
 }
 
-const Mender::Place& Mender::measure(SwitchIndex sw) {
+std::uint32_t Mender::hops_of(SwitchIndex sw) {
   Place& place = places_[sw];
-  if (place.measured == measure_stamp_) return place;
-  place.measured = measure_stamp_;
-  place.hops = 0;
-  place.cost = 0;
-  if (const Channel out = trees_.next(tree_, sw); out != kNone) {
-    const Place& next = measure(channels_[out].to);
-    place.hops = next.hops + 1;
-    place.cost = next.cost + price(out);
+  if (place.measured != measure_stamp_) {
+    const Channel out = trees_.next(tree_, sw);
+    place.measured = measure_stamp_;
+    place.hops = out == kNone ? 0 : hops_of(channels_[out].to) + 1;
   }
-  return place;
+  return place.hops;
 }
 
 void Mender::list_turns_via(Channel channel) {
@@ -114,49 +120,55 @@ void Mender::list_turns_via(Channel channel) {
   trees_.list_turns(tree_, path_, wanted_);
 }
 
-void Mender::offer(Channel channel) {
-  const Channels::Ends& ends = channels_[channel];
-  const Place& next = measure(ends.to);
-  float cost = next.cost + price(channel);
-  if (places_[ends.from].old_port != ends.number) cost += kNewEntryCost;
-  list_turns_via(channel);
-  for (const Turn& turn : wanted_) {
-    if (turns_.has_refused(turn)) return;
-    if (!turns_.holds(turn)) cost += kNewTurnCost;
+// Takes the cheapest path of that length that fits the switch's layer.
+bool Mender::attach_at(SwitchIndex sw, std::uint32_t hops) {
+  offers_.clear();
+  for (const Channel out : channels_.from(sw)) {
+    if (is_loose(channels_[out].to) || hops_of(channels_[out].to) + 1 != hops) continue;
+    list_turns_via(out);
+    float cost = places_[sw].old_port == channels_[out].number ? 0 : kNewEntryCost;
+    for (const Channel channel : path_) cost += price(channel);
+    for (const Turn& turn : wanted_) cost += turns_.holds(turn) ? 0 : kNewTurnCost;
+    offers_.emplace_back(cost, out);
   }
-  offers_.push_back({next.hops + 1, cost, channel});
-  std::ranges::push_heap(offers_, std::greater{});
+  std::ranges::sort(offers_);
+  return std::ranges::any_of(offers_, [&](const auto& offer) {
+    if (offers_.size() > 1) list_turns_via(offer.second);
+    if (!turns_.admit(wanted_)) return false;
+    attach(offer.second);
+    return true;
+  });
 }
 
-// From near to far, each loose switch takes the cheapest of the shortest paths that fit its layer.
+// Gives the loose switches the shortest paths that fit, from near to far.
 void Mender::regrow() {
   ++measure_stamp_;
+  const auto invite = [&](SwitchIndex sw, std::uint32_t hops) {
+    if (hops >= due_.size()) due_.resize(hops + 1);
+    due_[hops].push_back(sw);
+  };
   std::erase_if(loose_, [&](SwitchIndex sw) { return !is_loose(sw); });
-  offers_.clear();
   for (const SwitchIndex sw : loose_) {
+    places_[sw].hops = 0;
     for (const Channel out : channels_.from(sw)) {
-      if (!is_loose(channels_[out].to)) offer(out);
+      if (!is_loose(channels_[out].to)) invite(sw, hops_of(channels_[out].to) + 1);
     }
   }
-  for (std::size_t left = loose_.size(); left > 0 && !offers_.empty();) {
-    std::ranges::pop_heap(offers_, std::greater{});
-    const Channel channel = offers_.back().channel;
-    offers_.pop_back();
-    const SwitchIndex sw = channels_[channel].from;
-    if (!is_loose(sw)) continue;
-    list_turns_via(channel);
-    if (!turns_.admit(wanted_)) continue;
-    attach(channel);
-    --left;
-    for (const Channel out : channels_.from(sw)) {
-      if (is_loose(channels_[out].to)) offer(channels_[out].reverse);
+  for (std::uint32_t hops = 1; hops < due_.size(); ++hops) {
+    for (std::size_t place = 0; place < due_[hops].size(); ++place) {
+      const SwitchIndex sw = due_[hops][place];
+      if (!is_loose(sw) || std::exchange(places_[sw].hops, hops) == hops || !attach_at(sw, hops))
+        continue;
+      for (const Channel out : channels_.from(sw)) {
+        if (is_loose(channels_[out].to)) invite(channels_[out].to, hops + 1);
+      }
     }
+    due_[hops].clear();
   }
   std::erase_if(loose_, [&](SwitchIndex sw) { return !is_loose(sw); });
 }
 
-// A detour sets the ports of the switches along `start`, and goes on by the tree. False if that
-// leads back to one of them, or takes a turn that has been refused.
+// False if the tree leads back to one of the detour's switches.
 bool Mender::list_turns_of_detour(const Path& start) {
   path_ = start;
   trees_.follow(tree_, channels_[start.back()].to, path_);
@@ -168,24 +180,26 @@ bool Mender::list_turns_of_detour(const Path& start) {
   wanted_.clear();
   for (std::size_t i = 0; i < start.size(); ++i)
     trees_.list_turns(tree_, std::span(path_).subspan(i), wanted_);
-  return std::ranges::none_of(wanted_, [&](const Turn& turn) { return turns_.has_refused(turn); });
+  return true;
 }
 
-void Mender::list_detours(Path& start, std::size_t length,
-                          std::vector<std::pair<float, Path>>& detours) {
+void Mender::list_detours(Path& start, std::size_t length, bool by_force) {
   const SwitchIndex sw = channels_[start.back()].to;
   if (start.size() == length) {
     if (is_loose(sw) || !list_turns_of_detour(start)) return;
     float cost = 0;
+    for (const Turn& turn : wanted_) {
+      if (turns_.has_refused(turn) && !by_force) return;
+      cost += turns_.holds(turn) ? 0 : turns_.has_refused(turn) ? kRefusedCost : kNewTurnCost;
+    }
     for (const Channel channel : path_) cost += kDetourHopCost + price(channel);
-    for (const Turn& turn : wanted_) cost += turns_.holds(turn) ? 0 : kNewTurnCost;
     std::vector<SwitchIndex> displaced;
     for (const Channel channel : start) {
       if (!is_loose(channels_[channel].from) &&
           trees_.next(tree_, channels_[channel].from) != channel)
         trees_.list_behind(tree_, channels_[channel].from, displaced);
     }
-    detours.emplace_back(cost + kDisplacedCost * static_cast<float>(displaced.size()), start);
+    detours_.push_back({cost + kDisplacedCost * static_cast<float>(displaced.size()), start});
     return;
   }
   const auto passes = [&](SwitchIndex other) {
@@ -195,58 +209,58 @@ void Mender::list_detours(Path& start, std::size_t length,
   if (sw == tree_.target || places_[sw].held == hold_stamp_) return;
   for (const Channel out : channels_.from(sw)) {
     const bool is_shorter_detour = start.size() + 1 == length && out == trees_.next(tree_, sw);
-    if (is_shorter_detour || passes(channels_[out].to) || detours.size() >= kMostDetours) continue;
+    if (is_shorter_detour || passes(channels_[out].to) || detours_.size() >= kMostDetours) continue;
     start.push_back(out);
     wanted_.clear();
     trees_.list_turns(tree_, start, wanted_);
-    if (!turns_.has_refused(wanted_.back())) list_detours(start, length, detours);
+    if (by_force || !turns_.has_refused(wanted_.back())) list_detours(start, length, by_force);
     start.pop_back();
   }
 }
 
-// Has the switches ahead of a stuck one take other ports, and loosens those behind them. Its path
-// is then held, so each call leaves one switch fewer that can be stuck.
-bool Mender::make_way(SwitchIndex stuck) {
-  std::vector<std::pair<float, Path>> detours;
-  for (std::size_t length = 2; length <= kLongestDetour; ++length) {
-    detours.clear();
-    for (const Channel out : channels_.from(stuck)) {
-      Path start{out};
-      list_detours(start, length, detours);
-    }
-    std::ranges::sort(detours);
-    for (const auto& [cost, start] : detours) {
-      if (!list_turns_of_detour(start) || !turns_.admit(wanted_)) continue;
-      for (const Channel channel : start) loosen(channels_[channel].from);
-      std::for_each(start.rbegin(), start.rend(), [&](Channel channel) { attach(channel); });
-      for (const Channel channel : path_) places_[channels_[channel].from].held = hold_stamp_;
-      return true;
+// Has the switches ahead of a loose one take other ports. Its path is then held, so each call
+// leaves one switch fewer that can be stuck.
+bool Mender::make_way(bool by_force) {
+  const Turns::Weigh weigh = weigher();
+  for (std::size_t length = by_force ? 1 : 2; length <= kLongestDetour; ++length) {
+    for (const SwitchIndex stuck : loose_) {
+      detours_.clear();
+      for (const Channel out : channels_.from(stuck)) {
+        Path start{out};
+        list_detours(start, length, by_force);
+      }
+      std::ranges::sort(detours_);
+      for (const Detour& detour : detours_) {
+        list_turns_of_detour(detour.start);
+        if (!(by_force ? turns_.force(wanted_, weigh, dropped_) : turns_.admit(wanted_))) continue;
+        take_detour(detour.start);
+        for (const Channel channel : path_) places_[channels_[channel].from].held = hold_stamp_;
+        return true;
+      }
     }
   }
   return false;
 }
 
-// Gives one stuck switch the path that lacks the fewest turns, whatever else has to move for it.
-bool Mender::force_way() {
-  std::vector<std::pair<std::size_t, Channel>> ways;
-  for (const SwitchIndex sw : loose_) {
-    for (const Channel out : channels_.from(sw)) {
-      if (is_loose(channels_[out].to)) continue;
-      list_turns_via(out);
-      std::size_t cost = wanted_.size();
-      for (const Turn& turn : wanted_)
-        cost += (turns_.holds(turn) ? 0 : 1) + (turns_.has_refused(turn) ? 2 : 0);
-      ways.emplace_back(cost, out);
+void Mender::take_detour(const Path& start) {
+  for (const Channel channel : start) loosen(channels_[channel].from);
+  std::for_each(start.rbegin(), start.rend(), [&](Channel channel) { attach(channel); });
+}
+
+// Another LID of the same switch has the same layers, so its paths fit. Each loose switch takes
+// that path; since the last of them stay, this ends with the other tree at worst.
+bool Mender::borrow() {
+  for (const Lid lid : trees_.lids_on(tree_.target)) {
+    const Tree other = trees_.of(lid);
+    if (lid == lid_ || !trees_.is_sound(other)) continue;
+    while (!loose_.empty()) {
+      Path whole;
+      trees_.follow(other, loose_.back(), whole);
+      while (whole.size() > 1 && trees_.next(tree_, channels_[whole.back()].from) == whole.back())
+        whole.pop_back();
+      take_detour(whole);
+      regrow();
     }
-  }
-  std::ranges::sort(ways);
-  const Turns::Weigh weigh = weigher();
-  for (const auto& [cost, channel] : ways) {
-    if (effort_left_ == 0) break;
-    --effort_left_;
-    list_turns_via(channel);
-    if (!turns_.force(wanted_, weigh, dropped_)) continue;
-    attach(channel);
     return true;
   }
   return false;

@@ -17,23 +17,16 @@ class Mender {
   [[nodiscard]] Widening widening() const { return widening_; }
 
   // How many paths take a turn.
-  [[nodiscard]] Turns::Weigh weigher() const;
+  [[nodiscard]] Turns::Weigh weigher();
 
  private:
-  // Of the tree in hand, if the stamps are its.
+  // Of the tree in hand. The first three hold if they equal the stamp of their kind.
   struct Place {
     std::uint32_t loose = 0;
     std::uint32_t measured = 0;
     std::uint32_t held = 0;  // on a path that others have made way for, and not to move again
-    std::uint32_t hops = 0;
-    float cost = 0;
+    std::uint32_t hops = 0;  // if it is loose: the most that it has tried
     PortNumber old_port = kNoPort;
-  };
-  struct Offer {
-    std::uint32_t hops;
-    float cost;
-    Channel channel;
-    auto operator<=>(const Offer&) const = default;
   };
 
   bool mend_tree(std::span<const SwitchIndex> roots);
@@ -41,15 +34,21 @@ class Mender {
   void loosen(SwitchIndex root);
   void attach(Channel channel);
   [[nodiscard]] float price(Channel channel) const;
-  const Place& measure(SwitchIndex sw);
-  void offer(Channel channel);
+  std::uint32_t hops_of(SwitchIndex sw);
+  bool attach_at(SwitchIndex sw, std::uint32_t hops);
   void list_turns_via(Channel channel);
   void regrow();
 
-  bool make_way(SwitchIndex stuck);
-  void list_detours(Path& start, std::size_t length, std::vector<std::pair<float, Path>>& detours);
+  struct Detour {
+    float cost;
+    Path start;  // the switches along it take its ports; then it goes on by the tree
+    auto operator<=>(const Detour&) const = default;
+  };
+  bool make_way(bool by_force);
+  void list_detours(Path& start, std::size_t length, bool by_force);
   bool list_turns_of_detour(const Path& start);
-  bool force_way();
+  void take_detour(const Path& start);
+  bool borrow();
 
   const Channels& channels_;
   Turns& turns_;
@@ -57,15 +56,18 @@ class Mender {
   float typical_use_ = 1;
   Widening widening_ = Widening::none;
   std::vector<Turn> dropped_;
-  std::size_t effort_left_ = 0;
+  std::size_t effort_ = 0;
 
+  Lid lid_{};
   Tree tree_;
   std::vector<Place> places_;
   std::uint32_t stamp_ = 0;
   std::uint32_t measure_stamp_ = 0;
   std::uint32_t hold_stamp_ = 0;
   std::vector<SwitchIndex> loose_;
-  std::vector<Offer> offers_;  // a heap
+  std::vector<std::vector<SwitchIndex>> due_;  // by hops: the loose switches that may get so many
+  std::vector<std::pair<float, Channel>> offers_;
+  std::vector<Detour> detours_;
   Path path_;
   std::vector<Turn> wanted_;
 };

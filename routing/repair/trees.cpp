@@ -23,10 +23,8 @@ class Trees::Surveyor {
         order_(stops_.size() + 1) {}
 
   Damage survey() && {
-    const Fabric& fabric = trees_.fabric_;
-    for (SwitchIndex target = 0; target < fabric.switch_count(); ++target) {
-      add_end_port(fabric.port_index(target, 0));
-      for (const PortIndex host : fabric.hosts_on(target)) add_end_port(host);
+    for (SwitchIndex target = 0; target < stops_.size(); ++target) {
+      for (const Lid lid : trees_.lids_on(target)) add(lid);
       finish_run();
     }
     return std::move(damage_);
@@ -41,23 +39,20 @@ class Trees::Surveyor {
     LayerMask layers = 0;
   };
 
-  void add_end_port(PortIndex end) {
+  void add(Lid lid) {
     const Fabric& fabric = trees_.fabric_;
-    const Address& address = fabric.port(end).address;
-    for (unsigned offset = 0; offset < address.lid_count(); ++offset) {
-      const Tree tree = trees_.of(address.lid_at(offset));
-      tree.ports[tree.target] = fabric.port(fabric.delivering_port(end)).number;
-      for (SwitchIndex sw = 0; channels_.is_split() && sw < stops_.size(); ++sw) {
-        if (channels_.part_of(sw) != channels_.part_of(tree.target)) tree.ports[sw] = kNoPort;
-      }
-      if (!run_.empty() && !forward_alike(tree, first_)) finish_run();
-      if (run_.empty()) {
-        first_ = tree;
-      } else {
-        first_.weight += tree.weight;
-      }
-      run_.push_back(address.lid_at(offset));
+    const Tree tree = trees_.of(lid);
+    tree.ports[tree.target] = fabric.port(fabric.delivering_port(fabric.port_with(lid))).number;
+    for (SwitchIndex sw = 0; channels_.is_split() && sw < stops_.size(); ++sw) {
+      if (channels_.part_of(sw) != channels_.part_of(tree.target)) tree.ports[sw] = kNoPort;
     }
+    if (!run_.empty() && !forward_alike(tree, first_)) finish_run();
+    if (run_.empty()) {
+      first_ = tree;
+    } else {
+      first_.weight += tree.weight;
+    }
+    run_.push_back(lid);
   }
 
   // The LIDs of one switch often share a tree, which is then followed once.
@@ -150,6 +145,33 @@ Tree Trees::of(Lid lid) const {
   if (target == kNone) return {};
   const bool is_host = fabric_.port(fabric_.port_with(lid)).node != target;
   return {target, routes_.forwarding[raw(lid)], routes_.layer_of[target], is_host ? 1U : 0U};
+}
+
+std::vector<Lid> Trees::lids_on(SwitchIndex sw) const {
+  std::vector<Lid> lids;
+  const auto add = [&](const Address& address) {
+    for (unsigned offset = 0; offset < address.lid_count(); ++offset)
+      lids.push_back(address.lid_at(offset));
+  };
+  add(fabric_.port(fabric_.port_index(sw, 0)).address);
+  for (const PortIndex host : fabric_.hosts_on(sw)) add(fabric_.port(host).address);
+  return lids;
+}
+
+bool Trees::is_sound(const Tree& tree) const {
+  Path path;
+  std::vector<Turn> turns;
+  for (SwitchIndex sw = 0; sw < senders_.size(); ++sw) {
+    if (sw == tree.target || channels_.part_of(sw) != channels_.part_of(tree.target)) continue;
+    path.clear();
+    follow(tree, sw, path);
+    if (path.empty()) return false;
+    turns.clear();
+    list_turns(tree, path, turns);
+    if (!std::ranges::all_of(turns, [&](const Turn& turn) { return turns_.holds(turn); }))
+      return false;
+  }
+  return true;
 }
 
 void Trees::follow(const Tree& tree, SwitchIndex sw, Path& path) const {

@@ -31,6 +31,12 @@ class Trees {
   // Its target is kNone if the LID is on no switch.
   [[nodiscard]] Tree of(Lid lid) const;
 
+  // Its own first.
+  [[nodiscard]] std::vector<Lid> lids_on(SwitchIndex sw) const;
+
+  // Whether every switch has a path, and its layer holds that.
+  [[nodiscard]] bool is_sound(const Tree& tree) const;
+
   // kNone at the target, and where there is no entry.
   [[nodiscard]] Channel next(const Tree& tree, SwitchIndex sw) const {
     return channels_.at(sw, tree.ports[sw]);

@@ -6,8 +6,6 @@
 namespace lanewise::repair {
 namespace {
 
-std::uint64_t key_of(WaitGraph::Wait wait) { return std::uint64_t{wait.from} << 32U | wait.to; }
-
 LayerMask lowest_of(unsigned layers) { return static_cast<LayerMask>(layers & -layers); }
 
 }  // namespace
@@ -94,7 +92,7 @@ bool Turns::settle(std::span<const Turn> fixed, std::vector<Turn>& dropped) {
       wanted |= bit;
     });
   });
-  lasting_.assign(fixed.begin(), fixed.end());
+  fixed_.assign(fixed.begin(), fixed.end());
   return graph_.sort() || settle_one_by_one(fixed, dropped);
 }
 
@@ -144,7 +142,7 @@ std::vector<Turn> Turns::causes_of(Wait wait) const {
     Turn cause{wait.from / vls_, wait.to / vls_, feed, 0};
     for (unsigned layers = state_of(cause).present; layers != 0; layers &= layers - 1) {
       for_each_wait({cause.in, cause.out, feed, lowest_of(layers)}, [&](Wait made) {
-        if (key_of(made) == key_of(wait)) cause.layers |= lowest_of(layers);
+        if (made == wait) cause.layers |= lowest_of(layers);
       });
     }
     if (cause.layers != 0) causes.push_back(cause);
@@ -152,37 +150,47 @@ std::vector<Turn> Turns::causes_of(Wait wait) const {
   return causes;
 }
 
-bool Turns::break_cycle(Wait wait, const Weigh& weigh, std::vector<Turn>& dropped) {
+void Turns::break_cycle(Wait wait, const Weigh& weigh, std::vector<Turn>& dropped) {
   std::optional<Wait> lightest;
   std::size_t least = 0;
   for (const Wait other : graph_.cycle_with(wait)) {
-    if (fixed_.contains(key_of(other))) continue;
+    if (staying_->has(other)) continue;
     std::size_t weight = 0;
     for (const Turn& cause : causes_of(other)) weight += weigh(cause);
     if (lightest && weight >= least) continue;
     lightest = other;
     least = weight;
   }
-  if (!lightest) return false;
-  for (const Turn& cause : causes_of(*lightest)) {
+  for (const Turn& cause : causes_of(lightest.value())) {
     state_of(cause).present ^= cause.layers;
     dropped.push_back(cause);
   }
   graph_.remove(*lightest);
-  return true;
+}
+
+void Turns::fix(std::span<const Turn> turns) {
+  fixed_.insert(fixed_.end(), turns.begin(), turns.end());
+  release();
 }
 
 bool Turns::force(std::span<const Turn> turns, const Weigh& weigh, std::vector<Turn>& dropped) {
-  for (; !lasting_.empty(); lasting_.pop_back())
-    for_each_wait(lasting_.back(), [&](Wait wait) { fixed_.insert(key_of(wait)); });
+  bool fits = true;
+  const auto stay = [&](Wait wait) { fits = fits && staying_->add(wait); };
+  if (!staying_) {
+    staying_.emplace(std::size_t{channels_.size()} * vls_).sort();
+    for (const Turn& turn : fixed_) for_each_wait(turn, stay);
+  }
+  const std::size_t mark = staying_->mark();
+  for (const Turn& turn : turns) for_each_wait(turn, stay);
+  if (!fits) {
+    staying_->rewind(mark);
+    return false;
+  }
   for (State& state : states_) state.refused = 0;
   for (const Turn& turn : turns) {
-    bool fits = true;
     for_each_wait(turn, [&](Wait wait) {
-      while (fits && !graph_.add(wait)) fits = break_cycle(wait, weigh, dropped);
-      if (fits) fixed_.insert(key_of(wait));
+      while (!graph_.add(wait)) break_cycle(wait, weigh, dropped);
     });
-    if (!fits) return false;
     note(turn);
   }
   return true;

@@ -3,8 +3,8 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <span>
-#include <unordered_set>
 
 #include "routing/repair/channels.hpp"
 #include "routing/repair/wait_graph.hpp"
@@ -50,14 +50,14 @@ class Turns {
   bool admit(std::span<const Turn> turns);
 
   // Turns that it holds are never dropped after this.
-  void fix(std::span<const Turn> turns) {
-    lasting_.insert(lasting_.end(), turns.begin(), turns.end());
-  }
+  void fix(std::span<const Turn> turns);
 
-  // Admits them for good. Of each cycle in the way, it drops the turns that `weigh` finds lightest,
-  // and adds them to `dropped`. It fails at a cycle of turns that were admitted for good.
+  // Admits them, and keeps them until `release`. Of each cycle in the way, it drops the turns that
+  // `weigh` finds lightest, and adds them to `dropped`. It fails, with no change, if they close a
+  // cycle with turns that must stay.
   using Weigh = std::function<std::size_t(const Turn&)>;
   bool force(std::span<const Turn> turns, const Weigh& weigh, std::vector<Turn>& dropped);
+  void release() { staying_.reset(); }
 
  private:
   using Wait = WaitGraph::Wait;
@@ -78,7 +78,7 @@ class Turns {
   void for_each_present(const Visit& visit) const;
   bool settle_one_by_one(std::span<const Turn> fixed, std::vector<Turn>& dropped);
   [[nodiscard]] std::vector<Turn> causes_of(Wait wait) const;
-  bool break_cycle(Wait wait, const Weigh& weigh, std::vector<Turn>& dropped);
+  void break_cycle(Wait wait, const Weigh& weigh, std::vector<Turn>& dropped);
 
   const Channels& channels_;
   const LaneTables& lanes_;
@@ -90,8 +90,8 @@ class Turns {
   unsigned vls_ = 1;
   std::vector<State> states_;
   WaitGraph graph_{0};
-  std::unordered_set<std::uint64_t> fixed_;  // waits
-  std::vector<Turn> lasting_;                // not yet in `fixed_`, which few repairs need
+  std::vector<Turn> fixed_;
+  std::optional<WaitGraph> staying_;  // those and the forced ones; few repairs need it
   std::vector<Turn> added_;
 };
 

@@ -15,6 +15,7 @@ class WaitGraph {
   struct Wait {
     Buffer from;
     Buffer to;
+    bool operator==(const Wait&) const = default;
   };
 
   explicit WaitGraph(std::size_t buffers) : nodes_(buffers) {}
@@ -22,6 +23,8 @@ class WaitGraph {
   // For filling it at the start: no check until `sort`, which is false if there is a cycle.
   void add_unchecked(Wait wait);
   bool sort();
+
+  [[nodiscard]] bool has(Wait wait) const;
 
   // False if it would close a cycle.
   bool add(Wait wait);
@@ -59,7 +62,6 @@ class WaitGraph {
     Label beyond = 0;  // the least label above the limit that a wait of `found` leads to
   };
 
-  [[nodiscard]] bool has(Wait wait) const;
   bool make_way(Wait wait);
   template <Side side>
   bool step();
