@@ -48,12 +48,21 @@ void Subnet::configure(const std::string& settings) const {
             folder_.path().string(), settings));
 }
 
-void Subnet::start_opensm(const std::string& settings) {
+void Subnet::launch_opensm(const std::string& settings) {
   configure(settings);
   write("opensm.log", "");
-  const std::vector<std::string> command{"opensm", "-F", "opensm.conf"};
-  opensm_ = std::make_unique<Process>(command, client_variables(folder_.path()),
-                                      folder_.path() / "opensm.out");
+  auto variables = client_variables(folder_.path());
+  for (const auto& [name, value] : opensm_variables_) variables[name] = value;
+  // A plugin that was built with a sanitizer needs its runtime loaded first.
+  if (const char* runtime =
+          std::getenv("LANEWISE_SANITIZER_RUNTIME"))  // NOLINT(concurrency-mt-unsafe)
+    variables["LD_PRELOAD"] = fmt::format("{}:{}", runtime, variables["LD_PRELOAD"]);
+  opensm_ = std::make_unique<Process>(std::vector<std::string>{"opensm", "-F", "opensm.conf"},
+                                      variables, folder_.path() / "opensm.out");
+}
+
+void Subnet::start_opensm(const std::string& settings) {
+  launch_opensm(settings);
   await_routing(0);
 }
 
@@ -93,15 +102,40 @@ void Subnet::tell_simulator(const std::string& command) {
   await(command, [&] { return prompts() > before; });
 }
 
-std::string Subnet::run(const std::vector<std::string>& command, const std::string& node) const {
+void Subnet::kill_opensm() { kill(std::move(opensm_)); }
+
+std::unique_ptr<Process> Subnet::start(const std::vector<std::string>& command,
+                                       const std::string& output, const std::string& node) const {
   auto variables = client_variables(folder_.path());
   if (!node.empty()) variables["SIM_HOST"] = node;
-  Process client(command, variables, folder_.path() / "client.out");
-  await(command.front(), [&] { return !client.is_running(); });
-  std::string output = read_file(folder_.path() / "client.out");
-  if (client.wait() != 0) throw std::runtime_error(command.front() + " failed: " + output);
+  return std::make_unique<Process>(command, variables, folder_.path() / output);
+}
+
+// ibsim has ten places for clients, and does not notice when one dies.
+void Subnet::kill(std::unique_ptr<Process> client) {
+  const int id = client->id();
+  client.reset();
+  tell_simulator("Attached");
+  const std::string text = read_file(folder_.path() / "ibsim.out");
+  const std::size_t end = text.rfind(fmt::format(": pid {} ", id));
+  if (end != std::string::npos) tell_simulator(fmt::format("X {}", text[end - 1]));
+  std::filesystem::remove_all(folder_.path() / fmt::format("sys-{}", id));
+}
+
+std::pair<int, std::string> Subnet::try_to_run(const std::vector<std::string>& command,
+                                               const std::string& node) const {
+  const std::unique_ptr<Process> client = start(command, "client.out", node);
+  await(command.front(), [&] { return !client->is_running(); });
+  const std::string output = read_file(folder_.path() / "client.out");
   // umad2sim announces itself first.
-  return output.starts_with("ibwarn:") ? output.substr(output.find('\n') + 1) : output;
+  return {client->wait(),
+          output.starts_with("ibwarn:") ? output.substr(output.find('\n') + 1) : output};
+}
+
+std::string Subnet::run(const std::vector<std::string>& command, const std::string& node) const {
+  auto [status, output] = try_to_run(command, node);
+  if (status != 0) throw std::runtime_error(command.front() + " failed: " + output);
+  return std::move(output);
 }
 
 std::string Subnet::log() const { return read_file(folder_.path() / "opensm.log"); }

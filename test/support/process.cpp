@@ -46,6 +46,8 @@ Process::~Process() {
   handles_->child.wait(ignored);
 }
 
+int Process::id() const { return handles_->child.id(); }
+
 void Process::send_line(const std::string& line) { handles_->input << line << std::endl; }
 
 void Process::signal(int number) const { kill(handles_->child.id(), number); }

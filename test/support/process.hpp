@@ -18,6 +18,7 @@ class Process {
   Process(const Process&) = delete;
   Process& operator=(const Process&) = delete;
 
+  [[nodiscard]] int id() const;
   void send_line(const std::string& line);
   void signal(int number) const;
   [[nodiscard]] bool is_running();
