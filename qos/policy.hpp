@@ -100,6 +100,8 @@ struct Policy {
 
   [[nodiscard]] std::string where(Position at) const { return qos::where(file, at); }
 
+  [[nodiscard]] bool has_scopes() const { return !vlarb_scopes.empty() || !sl2vl_scopes.empty(); }
+
   // Those of the levels that a query can get.
   [[nodiscard]] SlSet named_sls() const {
     SlSet sls;

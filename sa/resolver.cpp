@@ -139,10 +139,7 @@ class SlChoice {
 
  private:
   [[nodiscard]] Sl sl() const { return result_.path.sl; }
-  [[nodiscard]] Sl sl_for(Sl hint) const {
-    if (!resolver_.path_sl) return hint;
-    return static_cast<Sl>(raw(resolver_.path_sl(hint, source_, destination_)) % kSlCount);
-  }
+  [[nodiscard]] Sl sl_for(Sl hint) const { return resolver_.sl_for(hint, source_, destination_); }
 
   void take(Sl hint, HintSource source) {
     result_.hint = hint;
@@ -202,6 +199,14 @@ Resolution Resolver::resolve(const Demands& demands, Endpoint source, Endpoint d
   if (const Failure failure = resolve_into(result, *this, demands, source, destination))
     result.refusal = Refusal{*failure, result.path.sl};
   return result;
+}
+
+std::optional<Sl> Resolver::hint_for(const Demands& demands, Endpoint source,
+                                     Endpoint destination) const {
+  Resolution result;
+  const Walk ideal{Walk::End::arrived, kLargestMtu, kFastestRate};
+  if (Leg(*this, demands, source, destination).fit(ideal, result)) return std::nullopt;
+  return result.level != nullptr ? result.level->sl : directory->sl_of_partition(result.path.pkey);
 }
 
 }  // namespace lanewise::sa

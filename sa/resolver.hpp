@@ -6,16 +6,12 @@
 #include "qos/bound_policy.hpp"
 #include "sa/directory.hpp"
 #include "sa/guid_table.hpp"
+#include "sa/options.hpp"
 #include "sa/path_tables.hpp"
 #include "sa/query.hpp"
 #include "sa/refusal.hpp"
 
 namespace lanewise::sa {
-
-enum class SlConflict : std::uint8_t { refuse, override };
-
-// Which pkey the policy's rules see when a query names none.
-enum class MatchPkey : std::uint8_t { asked, answered };
 
 struct PrefixRoute {
   std::uint64_t prefix = 0;  // 0 stands for any
@@ -69,6 +65,14 @@ struct Resolver {
   // Whether the requester may see the two ports is not its concern.
   [[nodiscard]] Resolution resolve(const Demands& demands, Endpoint source,
                                    Endpoint destination) const;
+
+  // What the policy or the partition chooses, whatever the routes. Empty without a partition.
+  [[nodiscard]] std::optional<Sl> hint_for(const Demands& demands, Endpoint source,
+                                           Endpoint destination) const;
+
+  [[nodiscard]] Sl sl_for(Sl hint, Lid source, Lid destination) const {
+    return path_sl ? static_cast<Sl>(raw(path_sl(hint, source, destination)) % kSlCount) : hint;
+  }
 };
 
 }  // namespace lanewise::sa

@@ -1,6 +1,7 @@
 // What the operator has asked of SLs and VLs.
 #pragma once
 
+#include "routing/lanes/scopes.hpp"
 #include "routing/tables/lane_tables.hpp"
 
 namespace lanewise {
@@ -24,6 +25,8 @@ struct LaneConfig {
 
   // lash_start_vl: lower VLs and SLs are left to the classes that name them.
   unsigned first_vl = 0;
+
+  Scopes scopes{};
 };
 
 }  // namespace lanewise

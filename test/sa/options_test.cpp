@@ -1,4 +1,4 @@
-#include "plugins/options.hpp"
+#include "sa/options.hpp"
 
 #include <catch2/catch.hpp>
 

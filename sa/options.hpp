@@ -8,8 +8,16 @@
 
 namespace lanewise {
 
+enum class SlConflict : std::uint8_t { refuse, override };
+
+// Which pkey the policy's rules see when a query names none.
+enum class MatchPkey : std::uint8_t { asked, answered };
+
 struct Options {
   unsigned max_layers = kMaxDataVls;
+  bool replaces_sa = true;
+  SlConflict sl_conflict = SlConflict::refuse;
+  MatchPkey match_pkey = MatchPkey::asked;
   Diagnostics problems;
 };
 
