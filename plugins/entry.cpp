@@ -3,21 +3,13 @@
 
 #include <memory>
 
-#include "plugins/opensm/callbacks.hpp"
-#include "plugins/opensm/lane_options.hpp"
 #include "plugins/opensm/log.hpp"
-#include "plugins/options.hpp"
-#include "plugins/state_events.hpp"
+#include "plugins/plugin.hpp"
 
 namespace {
 
-using lanewise::EngineAdapter;
+using lanewise::Plugin;
 namespace opensm = lanewise::opensm;
-
-struct Plugin {
-  std::unique_ptr<lanewise::StateKeeper> state;
-  std::unique_ptr<EngineAdapter> adapter;
-};
 
 // Builds of one OpenSM version differ in layout by their configure options.
 bool has_our_layout(const osm_opensm_t& osm) {
@@ -36,15 +28,9 @@ void* create(osm_opensm_t* osm) {
     const char* text = osm->subn.opt.event_plugin_options;
     const lanewise::Options options = lanewise::parse_options(text != nullptr ? text : "");
     opensm::log_errors(*osm, options.problems);
-    auto plugin = std::make_unique<Plugin>();
-    plugin->state = lanewise::open_state(*osm);
-    plugin->adapter = std::make_unique<EngineAdapter>(
-        *osm, *plugin->state, lanewise::lash_engine(), options.max_layers,
-        lanewise::EngineHooks{.lane_config = [osm](const lanewise::Fabric&) {
-          return opensm::capture_lane_config(osm->subn);
-        }});
-    // Last, since OpenSM keeps a registered engine even if loading then fails.
-    return opensm::register_engine(*plugin->adapter) ? plugin.release() : nullptr;
+    auto plugin = std::make_unique<Plugin>(*osm, options);
+    plugin->install();
+    return plugin.release();
   });
 }
 
@@ -52,9 +38,7 @@ void* create(osm_opensm_t* osm) {
 void destroy(void* plugin) { delete static_cast<Plugin*>(plugin); }
 
 void report(void* plugin, osm_epi_event_id_t event, void* /*data*/) {
-  auto& [state, adapter] = *static_cast<Plugin*>(plugin);
-  lanewise::follow_mastership(*state, adapter->osm(), event);
-  adapter->on_event(event);
+  static_cast<Plugin*>(plugin)->on_event(event);
 }
 
 }  // namespace

@@ -51,8 +51,8 @@ void PolicyFile::hide_from_stock() noexcept {
 
 void PolicyFile::reload() {
   std::error_code ignored;
-  const bool is_absent = std::filesystem::status(path_, ignored).type() ==
-                         std::filesystem::file_type::not_found;
+  const bool is_absent =
+      std::filesystem::status(path_, ignored).type() == std::filesystem::file_type::not_found;
   if (is_absent && path_ == OSM_DEFAULT_QOS_POLICY_FILE) {
     state_.set_policy(std::nullopt);
     drop(policy_ ? "is gone" : "");
@@ -74,9 +74,9 @@ void PolicyFile::load(const std::string& text) {
     }
     policy_ = std::make_shared<const qos::Policy>(std::move(*parsed));
     good_text_ = text;
-    opensm::log_info(osm_, fmt::format("lanewise: loaded QoS policy {}: rules {}, levels {}",
-                                       in_quotes(path_), policy_->rules.size(),
-                                       policy_->levels.size()));
+    opensm::log_info(
+        osm_, fmt::format("lanewise: loaded QoS policy {}: rules {}, levels {}", in_quotes(path_),
+                          policy_->rules.size(), policy_->levels.size()));
     opensm::log_warnings(osm_, policy_->warnings);
   }
   last_complaint_.clear();

@@ -40,8 +40,8 @@ void PolicyScopes::prepare(std::span<osm_routing_engine* const> engines) {
   // Only where needed, as OpenSM gives up its optimized SL2VL programming for a callback.
   const bool is_needed = file_.policy() && file_.policy()->has_scopes();
   for (osm_routing_engine* engine : engines) {
-    const auto own =
-        own_callbacks_.try_emplace(engine, engine->update_sl2vl, engine->update_vlarb).first->second;
+    const auto own = own_callbacks_.try_emplace(engine, engine->update_sl2vl, engine->update_vlarb)
+                         .first->second;
     engine->update_sl2vl = is_needed ? update_sl2vl : own.first;
     engine->update_vlarb = is_needed ? update_vlarb : own.second;
   }

@@ -8,8 +8,8 @@
 
 namespace lanewise {
 
-// For OpenSM's sweep thread alone. There is one at most, as an engine's callbacks get the context of
-// that engine, and none of ours.
+// For OpenSM's sweep thread alone. There is one at most, as an engine's callbacks get the context
+// of that engine, and none of ours.
 class PolicyScopes {
  public:
   PolicyScopes(osm_opensm_t& osm, const PolicyFile& file) : osm_(osm), file_(file) {}

@@ -43,9 +43,8 @@ Result<sa::PathSl> SaGenerations::path_sl_in_force(const Fabric& fabric) {
                               in_quotes(engine->name)),
                   "paths are still answered as reversible; lanewise-lash has no such risk"}});
     }
-    return [table = std::make_shared<const sa::SlTable>(std::move(copy))](Sl hint, Lid from, Lid to) {
-      return table->path_sl(hint, from, to);
-    };
+    return [table = std::make_shared<const sa::SlTable>(std::move(copy))](
+               Sl hint, Lid from, Lid to) { return table->path_sl(hint, from, to); };
   });
 }
 

@@ -44,7 +44,8 @@ class ScopeBinder {
     ports.erase(std::unique(ports.begin(), ports.end()), ports.end());
     Ports all;
     for (const PortIndex port : ports) {
-      const unsigned more = is_on_switch(port) ? fabric_.nodes()[fabric_.port(port).node].port_count : 0;
+      const unsigned more =
+          is_on_switch(port) ? fabric_.nodes()[fabric_.port(port).node].port_count : 0;
       for (unsigned offset = 0; offset <= more; ++offset) all.push_back(port + offset);
     }
     return all;
@@ -67,8 +68,9 @@ class ScopeBinder {
   }
 
   // A host has one table, whatever the numbers.
-  [[nodiscard]] std::vector<PortName> names_of(const Ports& ports, const Ranges& numbers) const {
-    std::vector<PortName> names;
+  [[nodiscard]] std::vector<lanewise::PortName> names_of(const Ports& ports,
+                                                         const Ranges& numbers) const {
+    std::vector<lanewise::PortName> names;
     for (const PortIndex port : ports) {
       if (numbers.empty() || !is_on_switch(port) || numbers.contains(fabric_.port(port).number))
         names.push_back(name_of(fabric_, fabric_.port(port)));
@@ -77,10 +79,11 @@ class ScopeBinder {
     return names;
   }
 
-  void add_sl_map(const Sl2VlScope& scope, const Ports& from, const Ports& to, Scopes& scopes) const {
+  void add_sl_map(const Sl2VlScope& scope, const Ports& from, const Ports& to,
+                  Scopes& scopes) const {
     if (!from.empty())
-      scopes.sl_maps.push_back(
-          {policy_.where(scope.at), scope.table, names_of(from, scope.from), names_of(to, scope.to)});
+      scopes.sl_maps.push_back({policy_.where(scope.at), scope.table, names_of(from, scope.from),
+                                names_of(to, scope.to)});
   }
 
   void add_arbitration(const LaneConfig& config, Scopes& scopes) const {

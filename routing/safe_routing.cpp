@@ -2,6 +2,7 @@
 
 #include <exception>
 
+#include "routing/lanes/scoped_tables.hpp"
 #include "routing/repair/successors.hpp"
 #include "routing/state/pins.hpp"
 
@@ -111,8 +112,25 @@ class Router {
     }
   }
 
+  // The policy's SL2VL scopes are no reason to give up a routing.
+  [[nodiscard]] Result<Proof> scoped_proof(Proposal& proposal) const {
+    Routes& routes = proposal.routes;
+    const std::vector<SlMapScope>& scopes = settings_.lanes.scopes.sl_maps;
+    if (!scopes.empty()) {
+      LaneTables plain = std::exchange(
+          routes.lanes, scoped_tables(fabric_, settings_.lanes, routes, proposal.warnings));
+      Result<Proof> proof = Proof::of(fabric_, routes, settings_.threads);
+      if (proof) return proof;
+      routes.lanes = std::move(plain);
+      proposal.warnings.push_back(
+          {"QOS028", "no sl2vl-scope has effect, because of this: " + proof.error().front().message,
+           "narrow the scopes", scopes.front().where});
+    }
+    return Proof::of(fabric_, routes, settings_.threads);
+  }
+
   [[nodiscard]] Result<SafeRouting> verified(Proposal proposal) const {
-    return Proof::of(fabric_, proposal.routes, settings_.threads).map([&](Proof proof) {
+    return scoped_proof(proposal).map([&](Proof proof) {
       SafeRouting routing{std::move(proposal.routes), std::move(proof)};
       routing.warnings = std::move(proposal.warnings);
       routing.notes = std::move(proposal.notes);

@@ -59,7 +59,8 @@ class Comparison {
     const auto stayed = [&](const Rule& a, const Rule& b) {
       return are_alike(*old_policy, a, *new_policy, b);
     };
-    while (!old_rules.empty() && !new_rules.empty() && stayed(old_rules.front(), new_rules.front())) {
+    while (!old_rules.empty() && !new_rules.empty() &&
+           stayed(old_rules.front(), new_rules.front())) {
       old_rules = old_rules.subspan(1);
       new_rules = new_rules.subspan(1);
     }
@@ -78,7 +79,8 @@ class Comparison {
  private:
   void sort_ports(std::size_t end_count) {
     std::vector<std::vector<std::uint32_t>> marks(end_count);
-    for (EndIndex end = 0; end < end_count; ++end) marks[end] = {(*after_.directory)[end].pkey_table};
+    for (EndIndex end = 0; end < end_count; ++end)
+      marks[end] = {(*after_.directory)[end].pkey_table};
     std::uint32_t mark = 0;
     for (const BoundPolicy* policy : {before_.policy.get(), after_.policy.get()}) {
       if (policy == nullptr) continue;
@@ -127,10 +129,12 @@ class Comparison {
     const Endpoint destination{destinations.back(), (*after_.directory)[destinations.back()].lid};
     const auto was = before_.hint_for(demands, source, destination);
     const auto is = after_.hint_for(demands, source, destination);
-    if (!was || !is || after_.sl_for(*was, source.lid, destination.lid) ==
-                           after_.sl_for(*is, source.lid, destination.lid))
+    if (!was || !is ||
+        after_.sl_for(*was, source.lid, destination.lid) ==
+            after_.sl_for(*is, source.lid, destination.lid))
       return;
-    if (!listed_.emplace(from, to, demands.qos_class, demands.service_id, demands.pkey).second) return;
+    if (!listed_.emplace(from, to, demands.qos_class, demands.service_id, demands.pkey).second)
+      return;
     result_.moves.push_back({from, to, demands, *was, *is});
     if (counted_.emplace(from, to).second)
       result_.port_pairs += sources.size() * (destinations.size() - (from == to ? 1 : 0));

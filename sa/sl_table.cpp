@@ -50,7 +50,8 @@ std::optional<SlTable> SlTable::copy(const Fabric& fabric, Grain sources, Grain 
 bool SlTable::differs_by_direction(const Fabric& fabric) const {
   std::vector<Lid> hosts;
   for (SwitchIndex sw = 0; sw < fabric.switch_count(); ++sw) {
-    if (!fabric.hosts_on(sw).empty()) hosts.push_back(fabric.port(fabric.hosts_on(sw)[0]).address.lid);
+    if (!fabric.hosts_on(sw).empty())
+      hosts.push_back(fabric.port(fabric.hosts_on(sw)[0]).address.lid);
   }
   return std::ranges::any_of(hosts, [&](Lid a) {
     return std::ranges::any_of(hosts,

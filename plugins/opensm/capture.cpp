@@ -4,27 +4,16 @@
 #include <bit>
 #include <unordered_map>
 
+#include "plugins/opensm/port_facts.hpp"
 #include "routing/fabric/builder.hpp"
 
 namespace lanewise::opensm {
 namespace {
 
-// PortInfo codes 1 to 5 stand for 1, 2, 4, 8 and 15 VLs.
-std::uint8_t vl_count(unsigned code) {
-  return std::min(kMaxDataVls, 1U << (std::clamp(code, 1U, 5U) - 1));
-}
-
 // Of a table's second block OpenSM writes only the remainder, so nothing at a size of 64.
 std::uint8_t written_entries(unsigned capacity) {
   constexpr unsigned kBlock = IB_NUM_VL_ARB_ELEMENTS_IN_BLOCK;
   return capacity <= kBlock ? capacity : kBlock + capacity % kBlock;
-}
-
-// A switch has its capabilities on port 0.
-bool is_capable(const osm_physp_t& port, ib_net32_t capability) {
-  const osm_physp_t* holder =
-      port.p_node->sw != nullptr ? osm_node_get_physp_ptr(port.p_node, 0) : &port;
-  return holder != nullptr && (holder->port_info.capability_mask & capability) != 0;
 }
 
 LinkRate rate_of(const osm_physp_t& port) {
@@ -84,14 +73,9 @@ class Capturer {
     const osm_physp_t* peer = port.port_num == 0 ? nullptr : port.p_remote_physp;
     const ib_port_info_t& info = port.port_info;
     const std::uint8_t present = ib_port_info_get_op_vls(&info);
-    const std::uint8_t coming =
-        peer == nullptr ? present
-                        : osm_physp_calc_link_op_vls(&osm_.log, &osm_.subn, &port, present);
+    const std::uint8_t coming = coming_vls(osm_, port);
     // Where OpenSM writes no SL2VL table, only routes that need one lane are safe.
-    const bool is_base_port_zero =
-        port.port_num == 0 && port.p_node->sw != nullptr &&
-        ib_switch_info_is_enhanced_port0(&port.p_node->sw->switch_info) == FALSE;
-    const bool has_map = !is_base_port_zero && is_capable(port, IB_PORT_CAP_HAS_SL_MAP);
+    const bool has_map = has_sl_map(port);
     const auto lanes_at = [&](unsigned code) {
       return PortLanes{has_map ? vl_count(code) : std::uint8_t{1},
                        written_entries(info.vl_arb_high_cap), written_entries(info.vl_arb_low_cap)};

@@ -26,6 +26,7 @@
 #include <opensm/osm_multicast.h>
 #include <opensm/osm_opensm.h>
 #include <opensm/osm_partition.h>
+#include <opensm/osm_prefix_route.h>
 #include <opensm/osm_switch.h>
 #include <opensm/osm_version.h>
 #pragma GCC visibility pop

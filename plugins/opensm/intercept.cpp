@@ -9,7 +9,7 @@ namespace lanewise::opensm {
 // Changing the registration in place cannot fail, as making a new one could.
 void Interceptor::install() noexcept {
   if (handle_ == CL_DISP_INVALID_HANDLE) return;
-  auto* registration = static_cast<cl_disp_reg_info_t*>(const_cast<void*>(handle_));
+  auto* registration = const_cast<cl_disp_reg_info_t*>(handle_);
   stock_ = std::exchange(registration->pfn_rcv_callback, receive);
   stock_context_ = const_cast<void*>(std::exchange(registration->context, this));
 }

@@ -11,6 +11,14 @@ void log_errors(osm_opensm_t& osm, const Diagnostics& problems) {
     osm_log(&osm.log, OSM_LOG_ERROR, "lanewise: ERR %s\n", to_string(problem).c_str());
 }
 
+void log_warnings(osm_opensm_t& osm, const Diagnostics& warnings) {
+  for (const Diagnostic& warning : warnings) log_info(osm, "lanewise: WARN " + to_string(warning));
+}
+
+void log_alarm(osm_opensm_t& osm, const Diagnostic& problem) {
+  osm_log(&osm.log, OSM_LOG_SYS | OSM_LOG_ERROR, "lanewise: ERR %s\n", to_string(problem).c_str());
+}
+
 // Allocates nothing, since the exception may be for lack of memory.
 void log_exception(osm_opensm_t& osm, const char* activity, const char* what) noexcept {
   osm_log(&osm.log, OSM_LOG_ERROR,

@@ -40,13 +40,15 @@ Result<sa::SlTable> copy_path_sls(const osm_routing_engine& engine, const Fabric
   const auto habits = habits_of(engine);
   const auto probe = [&](Lid source, Lid destination) {
     const auto ask = [&](std::uint8_t hint) {
-      return engine.path_sl(engine.context, hint, cl_hton16(raw(source)), cl_hton16(raw(destination))) &
+      return engine.path_sl(engine.context, hint, cl_hton16(raw(source)),
+                            cl_hton16(raw(destination))) &
              kAllBits;
     };
     sa::SlTable::ByHint sls{};
     const unsigned plain = ask(0);
     const unsigned bits = habits ? habits->hint_bits : 0;
-    const bool passes = bits != 0 && (plain & bits) == 0 && ask(bits) == static_cast<int>(plain | bits);
+    const bool passes =
+        bits != 0 && (plain & bits) == 0 && ask(bits) == static_cast<int>(plain | bits);
     for (std::uint8_t hint = 0; hint < kSlCount; ++hint)
       sls[hint] = static_cast<Sl>(habits ? plain | (passes ? hint & bits : 0) : ask(hint));
     return sls;

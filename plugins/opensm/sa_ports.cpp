@@ -55,11 +55,12 @@ Guid router_of(const osm_subn_t& subnet, const osm_prefix_route_t& route) {
 qos::Roster capture_roster(const osm_subn_t& subnet, const Fabric& fabric) {
   std::vector<qos::Partition> partitions;
   for (const osm_prtn_t* partition : objects_in<osm_prtn_t>(subnet.prtn_pkey_tbl)) {
-    partitions.push_back({Pkey{base_of(Pkey{cl_ntoh16(partition->pkey)})},
-                          {&partition->name[0], strnlen(&partition->name[0], sizeof partition->name)},
-                          static_cast<Sl>(partition->sl % kSlCount),
-                          guids_in(partition->full_guid_tbl),
-                          guids_in(partition->part_guid_tbl)});
+    partitions.push_back(
+        {Pkey{base_of(Pkey{cl_ntoh16(partition->pkey)})},
+         {&partition->name[0], strnlen(&partition->name[0], sizeof partition->name)},
+         static_cast<Sl>(partition->sl % kSlCount),
+         guids_in(partition->full_guid_tbl),
+         guids_in(partition->part_guid_tbl)});
   }
   return qos::roster_of(fabric, std::move(partitions), Guid{cl_ntoh64(subnet.sm_port_guid)});
 }
@@ -67,7 +68,8 @@ qos::Roster capture_roster(const osm_subn_t& subnet, const Fabric& fabric) {
 sa::Directory capture_directory(const osm_subn_t& subnet, const qos::Roster& roster) {
   return {roster,
           [&](const qos::End& end) {
-            return traits_of(subnet, *osm_get_port_by_lid_ho(&subnet, raw(end.address.lid))->p_physp);
+            return traits_of(subnet,
+                             *osm_get_port_by_lid_ho(&subnet, raw(end.address.lid))->p_physp);
           },
           subnet.opt.allow_both_pkeys != FALSE};
 }
@@ -75,7 +77,8 @@ sa::Directory capture_directory(const osm_subn_t& subnet, const qos::Roster& ros
 sa::GuidTable capture_guids(const osm_subn_t& subnet, const qos::Roster& roster) {
   std::vector<sa::GuidTable::Alias> aliases;
   for (const osm_alias_guid_t* alias : objects_in<osm_alias_guid_t>(subnet.alias_port_guid_tbl))
-    aliases.push_back({Guid{cl_ntoh64(alias->alias_guid)}, Guid{cl_ntoh64(alias->p_base_port->guid)}});
+    aliases.push_back(
+        {Guid{cl_ntoh64(alias->alias_guid)}, Guid{cl_ntoh64(alias->p_base_port->guid)}});
   return sa::GuidTable(roster, aliases);
 }
 

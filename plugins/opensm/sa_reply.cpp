@@ -4,7 +4,8 @@ namespace lanewise::opensm {
 
 namespace wire = sa::wire;
 
-static_assert(sizeof(wire::Header) == IB_SA_MAD_HDR_SIZE && sizeof(wire::Request) == MAD_BLOCK_SIZE);
+static_assert(sizeof(wire::Header) == IB_SA_MAD_HDR_SIZE &&
+              sizeof(wire::Request) == MAD_BLOCK_SIZE);
 static_assert(IB_MAX_RATE <= kHighestRateCode, "kRates lacks a rate that these headers have");
 
 // OpenSM's buffers hold one whole packet at least, however short the request was.

@@ -24,9 +24,10 @@ class Reader {
       for (unsigned number = 0; number <= node.port_count; ++number) {
         osm_physp_t* port = osm_node_get_physp_ptr(found, number);
         ports_.push_back(port);
-        vls_.push_back(port == nullptr ? 0
-                                       : vl_count(std::min(ib_port_info_get_op_vls(&port->port_info),
-                                                           coming_vls(osm, *port))));
+        vls_.push_back(port == nullptr
+                           ? 0
+                           : vl_count(std::min(ib_port_info_get_op_vls(&port->port_info),
+                                               coming_vls(osm, *port))));
       }
     }
   }

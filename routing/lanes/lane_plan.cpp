@@ -6,6 +6,8 @@
 #include <map>
 #include <tuple>
 
+#include "routing/lanes/port_config.hpp"
+
 namespace lanewise {
 namespace {
 
@@ -20,13 +22,6 @@ unsigned take_lowest(std::bitset<kSlCount>& free, unsigned from) {
     return n;
   }
   return kSlCount;
-}
-
-const PortConfig& config_of(const Fabric& fabric, const LaneConfig& config, const Port& port) {
-  const NodeKind kind = fabric.nodes()[port.node].kind;
-  if (kind == NodeKind::switch_node)
-    return port.number == 0 ? config.switch_port_zero : config.switch_ports;
-  return kind == NodeKind::router ? config.routers : config.hosts;
 }
 
 SlSet usable_sls(const LaneConfig& config) {

@@ -41,8 +41,10 @@ class Scoper {
 
   LaneTables tables(Diagnostics& warnings) {
     if (!split_inlets()) {
-      warnings.push_back({"QOS028", "no sl2vl-scope has effect, as they tell too many kinds of "
-                          "input port apart", "use fewer with from or across-from",
+      warnings.push_back({"QOS028",
+                          "no sl2vl-scope has effect, as they tell too many kinds of "
+                          "input port apart",
+                          "use fewer with from or across-from",
                           config_.scopes.sl_maps.front().where});
       return routes_.lanes;
     }
@@ -64,9 +66,10 @@ class Scoper {
   bool split_inlets() {
     std::map<std::pair<Inlet, ScopeList>, std::size_t> known;
     for (PortIndex index = 0; index < fabric_.ports().size(); ++index) {
-      const auto [entry, is_new] = known.try_emplace(
-          {routes_.lanes.inlet_of[index], scopes_that(&SlMapScope::takes_from, fabric_.port(index))},
-          known.size());
+      const auto [entry, is_new] =
+          known.try_emplace({routes_.lanes.inlet_of[index],
+                             scopes_that(&SlMapScope::takes_from, fabric_.port(index))},
+                            known.size());
       if (entry->second > std::numeric_limits<Inlet>::max()) return false;
       if (is_new) inlets_.push_back(entry->first);
       result_.inlet_of.push_back(entry->second);
@@ -84,7 +87,8 @@ class Scoper {
       const Port& port = fabric_.port(index);
       ScopeList scopes = scopes_that(&SlMapScope::leads_to, port);
       if (fabric_.is_trunk(index) && !trunks_are_free) {
-        for (const SlMapScope* scope : scopes) held_back_.try_emplace(scope, scope->kept_off_trunks());
+        for (const SlMapScope* scope : scopes)
+          held_back_.try_emplace(scope, scope->kept_off_trunks());
         scopes.clear();
       }
       const auto [entry, is_new] = known.try_emplace(
@@ -101,7 +105,8 @@ class Scoper {
     std::ranges::transform(scope.table, table.begin(), [&](Vl vl) { return fold(vl, vls); });
     for (const TrafficClass& traffic : routes_.classes) {
       const Vl vl = fold(scope.table[raw(traffic.hint)], vls);
-      for (const Sl sl : traffic.sl_of_layer) table[raw(sl)] = vl == kDropVl ? engines[raw(sl)] : vl;
+      for (const Sl sl : traffic.sl_of_layer)
+        table[raw(sl)] = vl == kDropVl ? engines[raw(sl)] : vl;
       if (vl == kDropVl && traffic.sl_of_layer.front() == traffic.hint)
         held_back_.try_emplace(
             &scope, Diagnostic{"QOS028",
