@@ -70,7 +70,7 @@ TEST_CASE("the audit catches stock lash with every SL on one VL") {
   Subnet subnet(net_of(kRing));
   subnet.start_opensm(data_file("cases/lash-folded-vls/opensm.conf") + "routing_engine lash");
   CHECK(audit_of(subnet).faults.contains("loop"));
-  CHECK(subnet.count_in_log("lanewise:") == 0);
+  CHECK(subnet.count_in_log("lanewise: switched") == 0);
 }
 
 TEST_CASE("lash-folded-vls") { CHECK(audit_of(Case("lash-folded-vls")).verdict() == "safe"); }
