@@ -116,7 +116,7 @@ bool EngineAdapter::build_multicast_tree(osm_mgrp_box_t& box) {
       !admitted) {
     const Diagnostic& finding = admitted.error().front();
     opensm::log_errors(osm_, {{finding.code, "no tree, because of this: " + finding.message,
-                               "put the group on SL 0, or name its SL in a partition", where}});
+                               "put the group on a class's own SL, such as SL 0", where}});
     return false;
   }
   const SwitchIndex full = opensm::install_multicast(osm_.subn, fabric, tree, Lid{box.mlid});

@@ -9,6 +9,9 @@
 namespace lanewise {
 namespace {
 
+// The engine's own tables have shorter paths than mended ones, so they win where it is close.
+constexpr double kAboutAsGood = 1.05;
+
 template <class Work>
 auto caught(const Work& work) -> decltype(work()) {
   try {
@@ -47,7 +50,7 @@ class Router {
   void follow(const Routed& previous, bool is_stopgap) {
     const Pins& pins = previous.pins;
     is_outgrown_ = !is_stopgap && is_outgrown(pins, fabric_);
-    bool has_gained = is_outgrown_;
+    bool has_gained = is_outgrown_ || (pins.is_last_resort && !is_stopgap);
     attempt(Method::repaired, [&] {
       return keep(engine_, pins).map([&](Proposal kept) {
         Carried carried = carry_over(previous, fabric_);
@@ -105,8 +108,8 @@ class Router {
         if (setbacks_.empty() || setbacks_.back().message != problem.message)
           setbacks_.push_back(problem);
       }
-    } else if (!best_ ||
-               peak_use(fabric_, routing->proof.load()) <= peak_use(fabric_, best_->proof.load())) {
+    } else if (!best_ || peak_use(fabric_, routing->proof.load()) <=
+                             kAboutAsGood * peak_use(fabric_, best_->proof.load())) {
       best_ = std::move(*routing);
       best_->method = method;
     }
@@ -144,6 +147,7 @@ class Router {
     Pins pins = pins_of(fabric_, best_->routes, earlier);
     pins.engine = engine_.name;
     pins.memory = std::move(best_->pins.memory);
+    pins.is_last_resort = best_->method == Method::last_resort;
     pins.max_layers = settings_.max_layers;
     if (earlier != nullptr && !is_outgrown_) pins.planned_hosts = earlier->planned_hosts;
     best_->pins = std::move(pins);

@@ -36,12 +36,14 @@ Mender::Mender(const Channels& channels, Turns& turns, Trees& trees, SwitchIndex
 
 Turns::Weigh Mender::weigher() {
   return [this](const Turn& turn) {
-    ++effort_;
-    Damage users;
-    trees_.find_users(turn, users);
-    std::size_t paths = 0;
-    for (const auto& [lid, sources] : users) paths += sources.size();
-    return paths;
+    const auto [entry, is_new] = weights_.try_emplace({turn.in, turn.out, turn.feed, turn.layers});
+    if (is_new) {
+      ++effort_;
+      Damage users;
+      trees_.find_users(turn, users);
+      for (const auto& [lid, sources] : users) entry->second += sources.size();
+    }
+    return entry->second;
   };
 }
 
@@ -52,6 +54,7 @@ bool Mender::mend(Damage damage, std::vector<Turn> dropped) {
       trees_.find_users(dropped_.back(), damage);
       widening_ = Widening::other_trees;
     }
+    weights_.clear();
     if (damage.empty()) return true;
     const auto broken = damage.extract(damage.begin());
     tree_ = trees_.of(lid_ = broken.key());

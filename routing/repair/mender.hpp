@@ -56,6 +56,8 @@ class Mender {
   float typical_use_ = 1;
   Widening widening_ = Widening::none;
   std::vector<Turn> dropped_;
+  std::map<std::tuple<Channel, Channel, Feed, LayerMask>, std::size_t>
+      weights_;  // as the tree in hand began
   std::size_t effort_ = 0;
 
   Lid lid_{};

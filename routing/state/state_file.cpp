@@ -90,6 +90,7 @@ Json encode(const Routed& routed) {
   json["hint_mask"] = pins.hint_mask;
   json["hosted"] = binary(pins.hosted);
   json["planned_hosts"] = pins.planned_hosts;
+  json["last_resort"] = pins.is_last_resort;
   json["max_layers"] = pins.max_layers;
   json["engine"] = pins.engine;
   json["memory"] = binary(pins.memory);
@@ -108,7 +109,8 @@ Pins decode_pins(const Json& json) {
             json.at("hint_mask"),
             json.at("hosted").get_binary(),
             json.at("planned_hosts"),
-            json.at("max_layers")};
+            json.at("max_layers"),
+            json.at("last_resort")};
   pins.layer_of = matrix_of(json.at("layers"), pins.switches.size(), pins.switches.size());
   for (const Json& traffic : json.at("classes"))
     pins.classes.push_back({traffic.at("hint"), traffic.at("sls"), traffic.at("vls")});

@@ -22,6 +22,7 @@ struct Pins {
   std::vector<std::uint8_t> hosted{};  // by position: whether a host has ever been on the switch
   std::size_t planned_hosts = 0;       // when the layers were last chosen
   unsigned max_layers = kMaxDataVls;   // as it was set
+  bool is_last_resort = false;         // so the next sweep tries for better paths
 
   bool operator==(const Pins&) const = default;
 };

@@ -348,7 +348,8 @@ TEST_CASE("a lower cap on layers, or another engine, is a request for new SLs") 
 
 TEST_CASE("an engine that fails in a running fabric moves no SL") {
   const Fabric whole = generated("torus:5x5,hosts=1");
-  Engine engine = engine_for(GENERATE("lash", "torus"));
+  const std::string name = GENERATE("lash", "torus");
+  Engine engine = engine_for(name);
   const Manager manager(whole, engine);
   engine.route = [](auto&&...) -> Result<Proposal> { throw std::bad_alloc(); };
   engine.keep = [](auto&&...) -> Result<Proposal> { throw std::bad_alloc(); };
@@ -359,6 +360,10 @@ TEST_CASE("an engine that fails in a running fabric moves no SL") {
   CHECK(routing.setbacks.back().code == "RTE002");
   CHECK(count_moves(manager.routed->pins, {fabric, routing.routes}) == 0);
   CHECK(audit(fabric, tables_of(fabric, routing.routes)).verdict() == "safe");
+
+  const Routed degraded{fabric, routing.routes, routing.pins};
+  const SafeRouting next = must(route_safely(whole, {}, engine_for(name), &degraded));
+  CHECK(next.routes.forwarding == manager.routes().forwarding);
 }
 
 }  // namespace lanewise::test
