@@ -47,7 +47,8 @@ Turns::Weigh Mender::weigher() {
   };
 }
 
-bool Mender::mend(Damage damage, std::vector<Turn> dropped) {
+bool Mender::mend(Damage damage, std::vector<Turn> dropped, std::span<PortNumber> uplinks) {
+  uplinks_ = uplinks;
   dropped_ = std::move(dropped);
   for (;;) {
     for (; !dropped_.empty(); dropped_.pop_back()) {
@@ -74,9 +75,7 @@ bool Mender::mend_tree(std::span<const SwitchIndex> roots) {
     if (++effort_ > kEffortPerSwitch * places_.size() + kLeastEffort) return false;
     if (make_way(true)) continue;
     turns_.release();
-    if (make_way(true)) continue;
-    ++hold_stamp_;
-    if (!make_way(true)) return false;
+    if (!make_way(true)) escape(loose_.front());
   }
   return true;
 }
@@ -237,7 +236,7 @@ bool Mender::make_way(bool by_force) {
         list_turns_of_detour(detour.start);
         if (!(by_force ? turns_.force(wanted_, weigh, dropped_) : turns_.admit(wanted_))) continue;
         take_detour(detour.start);
-        for (const Channel channel : path_) places_[channels_[channel].from].held = hold_stamp_;
+        hold_path();
         return true;
       }
     }
@@ -248,6 +247,32 @@ bool Mender::make_way(bool by_force) {
 void Mender::take_detour(const Path& start) {
   for (const Channel channel : start) loosen(channels_[channel].from);
   std::for_each(start.rbegin(), start.rend(), [&](Channel channel) { attach(channel); });
+}
+
+// Follows the multicast tree until the path fits. With no other turns that must stay, all of it
+// does: paths within one spanning tree close no loop, whatever their VLs.
+void Mender::escape(SwitchIndex stuck) {
+  const auto way_up = [&](SwitchIndex sw) {
+    Path up;
+    trees_.follow({.ports = uplinks_}, sw, up);
+    return up;
+  };
+  Path whole = way_up(stuck);
+  Path down = way_up(tree_.target);
+  for (; !whole.empty() && !down.empty() && whole.back() == down.back(); down.pop_back())
+    whole.pop_back();
+  for (; !down.empty(); down.pop_back()) whole.push_back(channels_[down.back()].reverse);
+  Path start;
+  do {
+    start.push_back(whole.at(start.size()));
+  } while (is_loose(channels_[start.back()].to) || !list_turns_of_detour(start) ||
+           !turns_.force(wanted_, weigher(), dropped_));
+  take_detour(start);
+  hold_path();
+}
+
+void Mender::hold_path() {
+  for (const Channel channel : path_) places_[channels_[channel].from].held = hold_stamp_;
 }
 
 // Another LID of the same switch has the same layers, so its paths fit. Each loose switch takes

@@ -11,8 +11,9 @@ class Mender {
   // Keeps references to all arguments.
   Mender(const Channels& channels, Turns& turns, Trees& trees, SwitchIndex switches);
 
-  // `dropped` are turns that paths in the tables take, and may no longer. False if it gives up.
-  bool mend(Damage damage, std::vector<Turn> dropped);
+  // `dropped` are turns that paths in the tables take, and may no longer. `uplinks` are those of
+  // the whole multicast tree. False if it gives up.
+  bool mend(Damage damage, std::vector<Turn> dropped, std::span<PortNumber> uplinks);
 
   [[nodiscard]] Widening widening() const { return widening_; }
 
@@ -48,7 +49,9 @@ class Mender {
   void list_detours(Path& start, std::size_t length, bool by_force);
   bool list_turns_of_detour(const Path& start);
   void take_detour(const Path& start);
+  void hold_path();
   bool borrow();
+  void escape(SwitchIndex stuck);
 
   const Channels& channels_;
   Turns& turns_;
@@ -56,6 +59,7 @@ class Mender {
   float typical_use_ = 1;
   Widening widening_ = Widening::none;
   std::vector<Turn> dropped_;
+  std::span<PortNumber> uplinks_;
   std::map<std::tuple<Channel, Channel, Feed, LayerMask>, std::size_t>
       weights_;  // as the tree in hand began
   std::size_t effort_ = 0;

@@ -21,10 +21,11 @@ std::optional<Widening> mend(const Fabric& fabric, const Channels& channels, Rou
   Mender mender(channels, turns, trees, fabric.switch_count());
   SpanningTree multicast(channels, turns, routes.multicast_uplink);
   std::vector<Turn> dropped;
-  if (!turns.settle(multicast.all_turns(), dropped) || !multicast.join(mender.weigher(), dropped) ||
-      !mender.mend(std::move(damage), std::move(dropped)))
+  if (!turns.settle(multicast.all_turns(), dropped) || !multicast.join(mender.weigher(), dropped))
     return std::nullopt;
   routes.multicast_uplink = multicast.uplinks();
+  if (!mender.mend(std::move(damage), std::move(dropped), routes.multicast_uplink))
+    return std::nullopt;
   if (idle_ports) {
     std::vector<Channel> idle;
     for (const PortIndex port : *idle_ports)

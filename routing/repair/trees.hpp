@@ -14,9 +14,9 @@ using Damage = std::map<Lid, std::vector<SwitchIndex>>;
 
 struct Tree {
   SwitchIndex target = kNone;
-  std::span<PortNumber> ports;    // by switch
-  std::span<const Layer> layers;  // by switch
-  unsigned weight = 0;            // 1 for a host's LID, 0 for a switch's
+  std::span<PortNumber> ports{};    // by switch
+  std::span<const Layer> layers{};  // by switch
+  unsigned weight = 0;              // 1 for a host's LID, 0 for a switch's
 };
 
 class Trees {
