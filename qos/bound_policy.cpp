@@ -59,6 +59,7 @@ BoundPolicy::BoundPolicy(std::shared_ptr<const Policy> policy, const Roster& ros
       warnings_(policy_->file, most_warnings),
       members_(members_of(*policy_, roster, warnings_)),
       finder_(*policy_, members_, roster.ends.size()) {
+  for (const Level& level : policy_->levels) levels_name_pkeys_ |= !level.pkeys.empty();
   for (const Rule& rule : policy_->rules) warn_of_pkeys(rule, roster, warnings_);
   warn_of_hidden_sls(*policy_, roster, warnings_);
   warn_of_path_bits(*policy_, roster, warnings_);

@@ -21,6 +21,8 @@ class BoundPolicy {
   // Of names that match nothing or several nodes, and of partitions. Policy has the others.
   [[nodiscard]] Diagnostics warnings() const { return warnings_.list(); }
 
+  [[nodiscard]] bool levels_name_pkeys() const { return levels_name_pkeys_; }
+
   // kNone if the default level applies.
   [[nodiscard]] RuleIndex rule_for(const Traits& traits) const {
     return finder_.first_match(traits);
@@ -37,6 +39,7 @@ class BoundPolicy {
   Findings warnings_;
   Members members_;
   RuleFinder finder_;
+  bool levels_name_pkeys_ = false;
 };
 
 }  // namespace lanewise::qos

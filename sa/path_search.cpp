@@ -101,6 +101,7 @@ class Search {
       });
       sources = destinations = visible;
     }
+    if (!query_.wants_one) answer_.records.reserve(std::max(sources.size(), destinations.size()));
     const bool by_source = query_.sgid || query_.slid;
     for (const GuidTable::Entry& outer : by_source ? sources : destinations) {
       for (const GuidTable::Entry& inner : by_source ? destinations : sources) {

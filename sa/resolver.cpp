@@ -32,6 +32,12 @@ class Leg {
     return choose_pkey(result.level, result.path);
   }
 
+  // Given that the other direction fits.
+  [[nodiscard]] bool may_not_fit() const {
+    return demands_.mtu || demands_.rate || demands_.packet_life ||
+           (resolver_.policy && resolver_.policy->levels_name_pkeys());
+  }
+
   [[nodiscard]] bool has_path_bits(const qos::Level* level) const {
     if (level == nullptr || level->path_bits.empty()) return true;
     const auto allows = [&](const Directory::Entry& port, Lid lid) {
@@ -163,11 +169,13 @@ class SlChoice {
 };
 
 // A connection uses one SL and one MTU both ways, so the level of the way back has no say in them.
-bool is_reversible(const Leg& back, const Demands& demands, Resolution& result) {
+bool is_reversible(const Leg& back, Resolution& result) {
   result.back = back.walk();
   if (result.back.end != Walk::End::arrived || !result.back.carries(result.path.sl)) return false;
-  const bool may_fail = result.level != nullptr || demands.mtu || demands.rate;
-  if (Resolution other; may_fail && back.fit(result.back, other)) return false;
+  if (back.may_not_fit()) {
+    Resolution other;
+    if (back.fit(result.back, other)) return false;
+  }
   result.path.mtu = std::min(result.path.mtu, result.back.mtu);
   return true;
 }
@@ -183,7 +191,7 @@ Failure resolve_into(Resolution& result, const Resolver& resolver, const Demands
     return failure;
 
   Path& path = result.path;
-  path.reversible = is_reversible(Leg(resolver, demands, destination, source), demands, result);
+  path.reversible = is_reversible(Leg(resolver, demands, destination, source), result);
   if (demands.reversible && !path.reversible) return Reason::not_reversible;
   path.rate = there.understood_rate(path.rate, path.reversible);
   if (demands.rate && granted(path.rate, demands.rate, kSlowestRate) != path.rate)
