@@ -1,6 +1,8 @@
 cmake_minimum_required(VERSION 3.25)
 project(lanewise VERSION 0.1.0 LANGUAGES CXX)
 
+option(LANEWISE_TESTS "Build the tests" OFF)
+
 include(cmake/Compiler.cmake)
 include(cmake/Dependencies.cmake)
 include(cmake/Sources.cmake)
@@ -11,7 +13,6 @@ add_subdirectory(sa)
 add_subdirectory(plugins)
 add_subdirectory(tools)
 
-option(LANEWISE_TESTS "Build the tests" OFF)
 if(LANEWISE_TESTS)
   enable_testing()
   add_subdirectory(test)

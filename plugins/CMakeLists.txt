@@ -1,7 +1,7 @@
 find_path(OPENSM_INCLUDE_DIR opensm/osm_event_plugin.h PATH_SUFFIXES infiniband REQUIRED)
 
 # A library of its own, so that unit tests can link the parts that call nothing of OpenSM's.
-sources_here(sources EXCEPT "^entry.cpp$")
+sources_here(sources EXCEPT "^entry.cpp$|^meter/")
 add_library(lanewise_plugin_parts STATIC ${sources})
 target_include_directories(lanewise_plugin_parts SYSTEM PUBLIC ${OPENSM_INCLUDE_DIR})
 target_link_libraries(lanewise_plugin_parts PUBLIC lanewise_sa Threads::Threads)
@@ -15,3 +15,7 @@ target_link_options(lanewise_plugin PRIVATE
 set_target_properties(lanewise_plugin PROPERTIES
   OUTPUT_NAME lanewise
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+
+if(LANEWISE_TESTS)
+  add_subdirectory(meter)
+endif()

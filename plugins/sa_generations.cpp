@@ -28,21 +28,36 @@ void SaGenerations::publish(std::shared_ptr<const sa::Resolver> next) {
   current_.swap(next);
 }
 
-Result<sa::PathSl> SaGenerations::path_sl_in_force(const Fabric& fabric) {
+void SaGenerations::warn_of_engine(const std::string& name, const sa::SlTable& sls,
+                                   const Fabric& fabric, const qos::Policy* policy) {
+  if (!has_warned_of_direction_ && sls.differs_by_direction(fabric)) {
+    has_warned_of_direction_ = true;
+    opensm::log_warnings(
+        osm_, {{"SA021",
+                fmt::format("engine {} gives a path another SL than its way back, but a "
+                            "connection uses one SL both ways, so replies can deadlock",
+                            name),
+                "paths are still answered as reversible; lanewise-lash has no such risk"}});
+  }
+  if (policy == nullptr) return;
+  const auto merged = sls.merged(policy->named_sls());
+  if (merged != std::exchange(merged_sls_, merged) && merged)
+    opensm::log_warnings(
+        osm_, {{"SA023",
+                fmt::format("engine {} gives the policy's SLs {} and {} the same SL, so their "
+                            "levels share lanes",
+                            name, raw(merged->first), raw(merged->second)),
+                "lanewise-lash keeps levels apart", policy->file}});
+}
+
+Result<sa::PathSl> SaGenerations::path_sl_in_force(const Fabric& fabric,
+                                                   const qos::Policy* policy) {
   const osm_routing_engine* engine = osm_.routing_engine_used;
   if (engine == nullptr || engine->path_sl == nullptr || fabric.switch_count() == 0)
     return sa::PathSl();
   if (sa::PathSl own = own_sls_(*engine)) return own;
   return opensm::copy_path_sls(*engine, fabric).map([&](sa::SlTable copy) -> sa::PathSl {
-    if (!has_warned_of_direction_ && copy.differs_by_direction(fabric)) {
-      has_warned_of_direction_ = true;
-      opensm::log_warnings(
-          osm_, {{"SA021",
-                  fmt::format("engine {} gives a path another SL than its way back, but a "
-                              "connection uses one SL both ways, so replies can deadlock",
-                              in_quotes(engine->name)),
-                  "paths are still answered as reversible; lanewise-lash has no such risk"}});
-    }
+    warn_of_engine(in_quotes(engine->name), copy, fabric, policy);
     return [table = std::make_shared<const sa::SlTable>(std::move(copy))](
                Sl hint, Lid from, Lid to) { return table->path_sl(hint, from, to); };
   });
@@ -55,7 +70,7 @@ void SaGenerations::rebuild(const std::shared_ptr<const qos::Policy>& policy, bo
     std::optional<opensm::Lock> lock(std::in_place, osm_);
     const auto capture = opensm::capture_subnet(osm_);
     auto path_sl = capture.and_then([&](const opensm::Capture& subnet) -> Result<sa::PathSl> {
-      return has_new_routes ? path_sl_in_force(subnet.fabric) : last->path_sl;
+      return has_new_routes ? path_sl_in_force(subnet.fabric, policy.get()) : last->path_sl;
     });
     if (!path_sl) {
       publish(nullptr);

@@ -8,6 +8,7 @@
 #include "plugins/opensm/headers.hpp"
 #include "qos/renames.hpp"
 #include "sa/policy_moves.hpp"
+#include "sa/sl_table.hpp"
 
 namespace lanewise {
 
@@ -36,7 +37,9 @@ class SaGenerations {
   std::optional<std::pair<std::string, std::string>> take_moves();
 
  private:
-  Result<sa::PathSl> path_sl_in_force(const Fabric& fabric);
+  void warn_of_engine(const std::string& name, const sa::SlTable& sls, const Fabric& fabric,
+                      const qos::Policy* policy);
+  Result<sa::PathSl> path_sl_in_force(const Fabric& fabric, const qos::Policy* policy);
   void rebuild(const std::shared_ptr<const qos::Policy>& policy, bool has_new_routes);
   void bind(sa::Resolver& next, const std::shared_ptr<const qos::Policy>& policy);
   void publish(std::shared_ptr<const sa::Resolver> next);
@@ -54,6 +57,7 @@ class SaGenerations {
   std::set<std::string> logged_warnings_;
   std::optional<std::shared_ptr<const qos::Policy>> announced_policy_;
   bool has_warned_of_direction_ = false;
+  std::optional<std::pair<Sl, Sl>> merged_sls_;
 };
 
 }  // namespace lanewise

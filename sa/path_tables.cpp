@@ -1,6 +1,5 @@
 #include "sa/path_tables.hpp"
 
-#include <bit>
 #include <map>
 
 namespace lanewise::sa {
@@ -13,7 +12,8 @@ SlSet carried_sls(const SlToVl& table, unsigned vls) {
 
 PathTables::PathTables(const Fabric& fabric, const TableSource& source)
     : forwarding_(fabric.switch_count(), fabric.lid_limit(), kNoPort),
-      exits_(fabric.ports().size()) {
+      exits_(fabric.ports().size()),
+      memo_(fabric.switch_count(), fabric.lid_limit()) {
   for (SwitchIndex sw = 0; sw < fabric.switch_count(); ++sw) {
     source.forwarding(sw, forwarding_[sw]);
     const PortNumber last = fabric.switches()[sw].port_count;
@@ -27,7 +27,6 @@ PathTables::PathTables(const Fabric& fabric, const TableSource& source)
     const Node& node = fabric.nodes()[port.node];
     const bool is_on_switch = node.kind == NodeKind::switch_node;
     Exit& exit = exits_[index];
-    exit.number = port.number;
     exit.own_switch = is_on_switch ? port.node : kNoSwitch;
     exit.next = is_on_switch && port.number == 0 ? index : port.peer;
     if (exit.next == kNone) continue;
@@ -52,50 +51,60 @@ PathTables::PathTables(const Fabric& fabric, const TableSource& source)
   }
 }
 
+PortIndex PathTables::first_exit(PortIndex from, Lid lid) const {
+  const Exit& exit = exits_[from];
+  if (exit.own_switch != kNoSwitch) return way_out(exit.own_switch, from, lid);
+  return exit.next == kNone ? kNone : from;
+}
+
 template <class Visit>
-Walk PathTables::follow(PortIndex from, PortIndex to, Lid lid, Visit visit) const {
-  Walk walk{Walk::End::dead_end, exits_[from].mtu, exits_[from].rate, 0, 0xFFFF};
-  PortIndex out = from;
-  PortNumber in = 0;
-  if (const std::uint16_t sw = exits_[from].own_switch; sw != kNoSwitch) {
-    if (forwarding_[sw][raw(lid)] == kNoPort) return walk;
-    out += forwarding_[sw][raw(lid)];
-  }
+Walk PathTables::follow(PortIndex out, PortIndex to, Lid lid, Visit visit) const {
+  Walk walk{Walk::End::arrived, exits_[to].mtu, exits_[to].rate, 0, 0xFFFF};
   // A walk that meets its last landmark again is in a circle (Brent, 1980).
-  PortIndex landmark = kNone;
-  for (;;) {
+  for (PortIndex landmark = kNone; out != to;) {
     const Exit& exit = exits_[out];
-    if (exit.next == kNone) return walk;
-    walk.valid_sl_mask &= masks_[exit.masks + in];
-    visit(Step{exit.own_switch == kNoSwitch ? out : out - exit.number + in, out,
-               masks_[exit.masks + in]});
-    if (out == to) break;
     walk.mtu = std::min(walk.mtu, exit.mtu);
     walk.rate = std::min(walk.rate, exit.rate);
-    if (exit.next_switch == kNoSwitch) {
-      if (exit.next != to) return walk;
-      break;
-    }
-    const PortNumber port = forwarding_[exit.next_switch][raw(lid)];
-    if (port == kNoPort) return walk;
+    if (exit.next_switch == kNoSwitch) return exit.next == to ? walk : Walk{};
     if (out == landmark) return {Walk::End::loop};
-    if (std::has_single_bit(++walk.switches)) landmark = out;
-    in = exit.next_inlet;
-    out = exit.next + port;
+    if ((walk.switches & (walk.switches + 1)) == 0) landmark = out;
+    ++walk.switches;
+    out = way_out(exit.next_switch, exit.next, lid);
+    if (out == kNone) return {};
+    walk.valid_sl_mask &= mask_of(out, exit.next_inlet);
+    visit(Step{exit.next + exit.next_inlet, out, mask_of(out, exit.next_inlet)});
   }
-  walk.end = Walk::End::arrived;
-  walk.mtu = std::min(walk.mtu, exits_[to].mtu);
-  walk.rate = std::min(walk.rate, exits_[to].rate);
+  return walk;
+}
+
+Walk PathTables::recall(SwitchIndex sw, PortIndex out, PortIndex to, Lid lid) const {
+  if (const auto known = memo_.find(sw, lid)) return *known;
+  const Walk walk = follow(out, to, lid, [](const Step&) {});
+  memo_.keep(sw, lid, walk);
   return walk;
 }
 
 Walk PathTables::walk(PortIndex from, PortIndex to, Lid lid) const {
-  return follow(from, to, lid, [](const Step&) {});
+  const Exit& start = exits_[from];
+  const bool enters_switch = start.next_switch != kNoSwitch && from != to;
+  const PortIndex out =
+      enters_switch ? way_out(start.next_switch, start.next, lid) : first_exit(from, lid);
+  if (out == kNone) return {};
+  Walk walk = enters_switch ? recall(start.next_switch, out, to, lid)
+                            : follow(out, to, lid, [](const Step&) {});
+  walk.mtu = std::min(walk.mtu, start.mtu);
+  walk.rate = std::min(walk.rate, start.rate);
+  walk.switches += enters_switch ? 1 : 0;
+  walk.valid_sl_mask &=
+      enters_switch ? mask_of(from, 0) & mask_of(out, start.next_inlet) : mask_of(out, 0);
+  return walk;
 }
 
 std::vector<Step> PathTables::steps(PortIndex from, PortIndex to, Lid lid) const {
-  std::vector<Step> all;
-  follow(from, to, lid, [&](const Step& step) { all.push_back(step); });
+  const PortIndex out = first_exit(from, lid);
+  if (out == kNone) return {};
+  std::vector<Step> all{{from, out, mask_of(out, 0)}};
+  follow(out, to, lid, [&](const Step& step) { all.push_back(step); });
   return all;
 }
 

@@ -3,10 +3,10 @@
 
 #include <functional>
 
-#include "qos/path_units.hpp"
 #include "routing/fabric/fabric.hpp"
 #include "routing/tables/lane_tables.hpp"
 #include "routing/tables/matrix.hpp"
+#include "sa/walk_memo.hpp"
 
 namespace lanewise::sa {
 
@@ -24,18 +24,6 @@ struct TableSource {
   std::function<PortLimits(PortIndex)> limits;
   // A host's port is passed as both `in` and `out`.
   std::function<SlSet(PortIndex in, PortIndex out)> carried;
-};
-
-struct Walk {
-  enum class End : std::uint8_t { arrived, dead_end, loop };
-
-  End end = End::dead_end;
-  Mtu mtu{};
-  Rate rate{};
-  std::uint16_t switches = 0;
-  std::uint16_t valid_sl_mask = 0;
-
-  [[nodiscard]] bool carries(Sl sl) const { return ((valid_sl_mask >> raw(sl)) & 1U) != 0; }
 };
 
 struct Step {
@@ -62,16 +50,28 @@ class PathTables {
     PortNumber next_inlet = 0;
     Mtu mtu{};  // of both ends of the cable
     Rate rate{};
-    PortNumber number = 0;
   };
   static constexpr std::uint16_t kNoSwitch = 0xFFFF;
 
+  // kNone if there is no entry, or no cable.
+  [[nodiscard]] PortIndex way_out(SwitchIndex sw, PortIndex port_zero, Lid lid) const {
+    const PortNumber port = forwarding_[sw][raw(lid)];
+    return port == kNoPort || exits_[port_zero + port].next == kNone ? kNone : port_zero + port;
+  }
+  [[nodiscard]] PortIndex first_exit(PortIndex from, Lid lid) const;
+  [[nodiscard]] std::uint16_t mask_of(PortIndex out, PortNumber inlet) const {
+    return masks_[exits_[out].masks + inlet];
+  }
+
+  // From the cable of `out` on, so without that port's own SL2VL table.
   template <class Visit>
-  Walk follow(PortIndex from, PortIndex to, Lid lid, Visit visit) const;
+  Walk follow(PortIndex out, PortIndex to, Lid lid, Visit visit) const;
+  [[nodiscard]] Walk recall(SwitchIndex sw, PortIndex out, PortIndex to, Lid lid) const;
 
   Matrix<PortNumber> forwarding_;  // [switch][LID]
   std::vector<Exit> exits_;        // by PortIndex
   std::vector<std::uint16_t> masks_;
+  WalkMemo memo_;
 };
 
 }  // namespace lanewise::sa

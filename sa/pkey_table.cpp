@@ -18,6 +18,7 @@ PkeyTable::PkeyTable(std::vector<Pkey> pkeys, bool allows_both)
   pkeys_.erase(std::unique(pkeys_.begin(), pkeys_.end(),
                            [&](Pkey a, Pkey b) { return rank_of(a) == rank_of(b); }),
                pkeys_.end());
+  first_with_its_like_ = search_shared(*this);
 }
 
 // OpenSM sorts pkeys as they are on the wire, so on most machines by their low byte first.
@@ -36,7 +37,7 @@ bool PkeyTable::shares(Pkey pkey, const PkeyTable& other) const {
   return has(limited(pkey)) && other.has(full(pkey));
 }
 
-std::optional<Pkey> PkeyTable::first_shared(const PkeyTable& other) const {
+std::optional<Pkey> PkeyTable::search_shared(const PkeyTable& other) const {
   auto own = pkeys_.begin();
   auto theirs = other.pkeys_.begin();
   while (own != pkeys_.end() && theirs != other.pkeys_.end()) {

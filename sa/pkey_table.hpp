@@ -22,7 +22,9 @@ class PkeyTable {
   [[nodiscard]] bool shares(Pkey pkey, const PkeyTable& other) const;
 
   // The one of this port's pkeys that stock OpenSM would choose.
-  [[nodiscard]] std::optional<Pkey> first_shared(const PkeyTable& other) const;
+  [[nodiscard]] std::optional<Pkey> first_shared(const PkeyTable& other) const {
+    return &other == this ? first_with_its_like_ : search_shared(other);
+  }
 
   // Without its membership bit.
   [[nodiscard]] std::optional<Pkey> lowest_shared(const qos::Ranges& bases,
@@ -31,11 +33,13 @@ class PkeyTable {
   auto operator<=>(const PkeyTable&) const = default;
 
  private:
+  [[nodiscard]] std::optional<Pkey> search_shared(const PkeyTable& other) const;
   [[nodiscard]] std::uint16_t rank_of(Pkey pkey) const;
   [[nodiscard]] bool has(Pkey pkey) const;
 
   std::vector<Pkey> pkeys_;  // by rank
   bool allows_both_ = false;
+  std::optional<Pkey> first_with_its_like_;  // most pairs of ports have the same table
 };
 
 }  // namespace lanewise::sa

@@ -59,4 +59,15 @@ bool SlTable::differs_by_direction(const Fabric& fabric) const {
   });
 }
 
+std::optional<std::pair<Sl, Sl>> SlTable::merged(SlSet hints) const {
+  for (std::uint8_t a = 0; a < kSlCount; ++a) {
+    for (std::uint8_t b = a + 1; b < kSlCount; ++b) {
+      if (hints[a] && hints[b] &&
+          std::ranges::any_of(answers_, [&](const ByHint& sls) { return sls[a] == sls[b]; }))
+        return std::pair(Sl{a}, Sl{b});
+    }
+  }
+  return std::nullopt;
+}
+
 }  // namespace lanewise::sa

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "routing/fabric/fabric.hpp"
+#include "routing/tables/lane_tables.hpp"
 #include "routing/tables/matrix.hpp"
 
 namespace lanewise::sa {
@@ -28,6 +29,9 @@ class SlTable {
   }
 
   [[nodiscard]] bool differs_by_direction(const Fabric& fabric) const;
+
+  // Two of `hints` that get the same SL on some path, if there are such.
+  [[nodiscard]] std::optional<std::pair<Sl, Sl>> merged(SlSet hints) const;
 
  private:
   SlTable() = default;

@@ -8,10 +8,12 @@ if(NOT UMAD2SIM)
 endif()
 
 # NAME_test.cpp is a system test in ibsim/ and tools/, and a unit test elsewhere. Each file in
-# programs/ is a program that system tests run. All other files support the tests.
-sources_here(support EXCEPT "_test.cpp$|^programs/|^fuzz/")
+# programs/ is a program that system tests run, and each in preload/ a library that they put into
+# opensm. All other files outside bench/ and fuzz/ support the tests.
+sources_here(support EXCEPT "_test.cpp$|^(programs|preload|bench|fuzz)/")
 file(GLOB_RECURSE unit CONFIGURE_DEPENDS *_test.cpp)
 file(GLOB system CONFIGURE_DEPENDS ibsim/*_test.cpp tools/*_test.cpp)
+file(GLOB preloads CONFIGURE_DEPENDS preload/*.cpp)
 file(GLOB programs CONFIGURE_DEPENDS programs/*.cpp)
 # Optimising these would take longer than it saves.
 set_source_files_properties(${unit} support/main.cpp support/process.cpp PROPERTIES COMPILE_OPTIONS -O0)
@@ -34,7 +36,7 @@ catch_discover_tests(unit_tests PROPERTIES TIMEOUT 300 LABELS unit)
 
 add_executable(system_tests ${system})
 target_link_libraries(system_tests PRIVATE test_support lanewise_tools)
-add_dependencies(system_tests lanewise lanewise_plugin)
+add_dependencies(system_tests lanewise lanewise_meter lanewise_plugin)
 catch_discover_tests(system_tests PROPERTIES TIMEOUT 300 LABELS system)
 
 foreach(source ${programs})
@@ -43,6 +45,15 @@ foreach(source ${programs})
   target_link_libraries(${program} PRIVATE ibmad ibumad ibverbs)
   add_dependencies(system_tests ${program})
 endforeach()
+
+foreach(source ${preloads})
+  cmake_path(GET source STEM library)
+  add_library(${library} MODULE ${source})
+  target_link_libraries(${library} PRIVATE ibmad)
+  add_dependencies(system_tests ${library})
+endforeach()
+
+add_subdirectory(fuzz)
 
 add_test(NAME "includes point one way" COMMAND ${CMAKE_COMMAND} -P ${CMAKE_CURRENT_SOURCE_DIR}/check_includes.cmake
   WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})

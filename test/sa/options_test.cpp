@@ -13,6 +13,8 @@ TEST_CASE("our settings are picked from among other plugins'") {
       {"lanewise.layers=0", 1, "OPT002"},
       {"lanewise.layers=2x", 1, "OPT002"},
       {"lanewise.layers = 2", 1, "OPT002"},
+      {"lanewise.sa=on lanewise.sl_conflict=refuse", kMaxDataVls, ""},
+      {"lanewise.sl_conflict=yes", kMaxDataVls, "OPT002"},
   }));
   CAPTURE(text);
   const Options options = parse_options(text);

@@ -1,0 +1,5 @@
+sources_here(sources)
+add_library(lanewise_meter MODULE ${sources})
+target_include_directories(lanewise_meter SYSTEM PRIVATE ${OPENSM_INCLUDE_DIR})
+target_link_libraries(lanewise_meter PRIVATE lanewise_routing)
+set_target_properties(lanewise_meter PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
