@@ -1,4 +1,4 @@
-// What the simulated switches hold and the SA answers, as infiniband-diags report it.
+// What the simulated switches hold and the SA answers.
 #pragma once
 
 #include "test/ibsim/subnet.hpp"
@@ -8,8 +8,22 @@ namespace lanewise::test {
 
 Fabric discover(const Subnet& subnet);
 
-// Asks the subnet when first needed, so both arguments must outlive the result. The SA is asked
-// with a hint's partition: 0x7fff for SL 0, and the SL itself as the key for the others.
+// A line that the program ask_paths has printed.
+struct Answer {
+  Lid from;
+  Lid to;
+  unsigned service;
+  int sl;  // or kRefused
+};
+inline constexpr int kRefused = -1;
+std::vector<Answer> answers_in(const std::string& output);
+
+// By saquery, with a hint's partition: 0x7fff for SL 0, and the SL itself as the key for the
+// others.
+Sl ask_for_sl(const Subnet& subnet, Sl hint, Lid from, Lid to);
+
+// Reads the tables now, and asks for all SLs of a hint when one is first needed, so both arguments
+// must outlive the result.
 Tables read_tables(const Subnet& subnet, const Fabric& fabric);
 
 MulticastTree read_multicast_tree(const Subnet& subnet, const Fabric& fabric, Lid mlid);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <chrono>
 #include <csignal>
+#include <sstream>
 #include <thread>
 
 #include "test/support/fabrics.hpp"
@@ -23,6 +24,24 @@ std::map<std::string, std::string> client_variables(const std::filesystem::path&
           {"PATH", "/usr/sbin:/usr/bin"}};
 }
 
+// ibsim's own limits are 256 switches and 30,720 LIDs.
+std::vector<std::string> simulator_command(const std::string& net_file) {
+  std::size_t nodes = 1;
+  std::size_t ports = 1;
+  std::istringstream lines(net_file);
+  for (std::string line; std::getline(lines, line);) {
+    std::string kind;
+    unsigned count = 0;
+    std::istringstream(line) >> kind >> count;
+    if (kind != "Switch" && kind != "Ca" && kind != "Hca" && kind != "Rt") continue;
+    ++nodes;
+    ports += count + 1;
+  }
+  const std::string most_nodes = std::to_string(nodes);
+  return {"ibsim", "-s",    "-N",        most_nodes, "-S", most_nodes, "-P", std::to_string(ports),
+          "-L",    "49152", "fabric.net"};
+}
+
 }  // namespace
 
 Subnet::Subnet(const std::string& net_file) {
@@ -31,8 +50,8 @@ Subnet::Subnet(const std::string& net_file) {
   write("qos-policy.conf", "qos-ulps\ndefault : 0\nend-qos-ulps\n");
   const std::string socket = folder_.path().filename();
   simulator_ = std::make_unique<Process>(
-      std::vector<std::string>{"ibsim", "-s", "fabric.net"},
-      std::map<std::string, std::string>{{"IBSIM_SOCKNAME", socket}}, folder_.path() / "ibsim.out");
+      simulator_command(net_file), std::map<std::string, std::string>{{"IBSIM_SOCKNAME", socket}},
+      folder_.path() / "ibsim.out");
   await("ibsim",
         [&] { return read_file("/proc/net/unix").find(socket + ":ctl") != std::string::npos; });
 }
@@ -50,7 +69,7 @@ void Subnet::configure(const std::string& settings) const {
 
 void Subnet::launch_opensm(const std::string& settings) {
   configure(settings);
-  write("opensm.log", "");
+  clear_log();
   auto variables = client_variables(folder_.path());
   for (const auto& [name, value] : opensm_variables_) variables[name] = value;
   // A plugin that was built with a sanitizer needs its runtime loaded first.
@@ -149,7 +168,7 @@ std::size_t Subnet::count_in_log(const std::string& text) const {
 
 void Subnet::await(const std::string& what, const std::function<bool()>& done) const {
   using namespace std::chrono_literals;
-  const auto deadline = std::chrono::steady_clock::now() + 60s;
+  const auto deadline = std::chrono::steady_clock::now() + patience_;
   while (!done()) {
     if (std::chrono::steady_clock::now() > deadline) {
       const std::string text = read_file(folder_.path() / "ibsim.out") + log();

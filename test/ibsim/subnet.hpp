@@ -1,6 +1,7 @@
 // A simulated subnet with the real opensm and the built plugin on it. Nothing outlives it.
 #pragma once
 
+#include <chrono>
 #include <functional>
 #include <memory>
 #include <string>
@@ -58,15 +59,19 @@ class Subnet {
   void kill(std::unique_ptr<Process> client);
 
   [[nodiscard]] std::string log() const;
+  // Everything that reads the log takes longer as it grows.
+  void clear_log() const { write("opensm.log", ""); }
   [[nodiscard]] std::size_t count_in_log(const std::string& text) const;
 
   // Throws, with the log, if `done` does not come true in time.
   void await(const std::string& what, const std::function<bool()>& done) const;
+  void set_patience(std::chrono::seconds patience) { patience_ = patience; }
 
  private:
   void configure(const std::string& settings) const;
 
   ScratchFolder folder_;
+  std::chrono::seconds patience_{60};
   std::map<std::string, std::string> opensm_variables_;
   std::unique_ptr<Process> simulator_;
   std::unique_ptr<Process> opensm_;
