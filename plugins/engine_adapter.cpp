@@ -1,6 +1,6 @@
 #include "plugins/engine_adapter.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <chrono>
@@ -11,6 +11,17 @@
 #include "sa/path_sl.hpp"
 
 namespace lanewise {
+namespace {
+
+// Only the first layer has room for every tree.
+std::string advise_on_group_sl(const Routes& routes) {
+  std::vector<unsigned> sls;
+  sls.reserve(routes.classes.size());
+  for (const TrafficClass& traffic : routes.classes) sls.push_back(raw(traffic.sl_of_layer[0]));
+  return fmt::format("put the group on SL {}", fmt::join(sls, " or "));
+}
+
+}  // namespace
 
 // `qos` is reread from opensm.conf in every sweep, and partitions lose their SLs while it is off.
 void EngineAdapter::claim_settings() {
@@ -75,11 +86,7 @@ std::optional<EngineAdapter::Verified> EngineAdapter::route(Fabric fabric, const
     return std::nullopt;
   }
   opensm::log_errors(osm_, routing->setbacks);
-  if (renewal != Renewal::stopgap) {
-    opensm::log_errors(osm_, routing->warnings);
-    for (const std::string& note : routing->notes)
-      opensm::log_info(osm_, fmt::format("{}: {}", name(), note));
-  }
+  if (renewal != Renewal::stopgap) reporter_.remark(*routing);
   return Verified{std::make_shared<const Routed>(Routed{
                       std::move(fabric), std::move(routing->routes), std::move(routing->pins)}),
                   std::move(routing->proof), routing->method, routing->widening};
@@ -116,7 +123,7 @@ bool EngineAdapter::build_multicast_tree(osm_mgrp_box_t& box) {
       !admitted) {
     const Diagnostic& finding = admitted.error().front();
     opensm::log_errors(osm_, {{finding.code, "no tree, because of this: " + finding.message,
-                               "put the group on a class's own SL, such as SL 0", where}});
+                               advise_on_group_sl(current_->routes), where}});
     return false;
   }
   const SwitchIndex full = opensm::install_multicast(osm_.subn, fabric, tree, Lid{box.mlid});

@@ -23,6 +23,19 @@ std::string describe_method(Method method, Widening widening) {
 
 }  // namespace
 
+void RoutingReporter::remark(const SafeRouting& routing) {
+  const std::set<std::string> known = std::exchange(remarks_, {});
+  const auto is_news = [&](const std::string& text) {
+    return remarks_.insert(text).second && !known.contains(text);
+  };
+  for (const Diagnostic& warning : routing.warnings) {
+    if (is_news(to_string(warning))) opensm::log_warnings(osm_, {warning});
+  }
+  for (const std::string& note : routing.notes) {
+    if (is_news(note)) opensm::log_info(osm_, fmt::format("{}: {}", routing.pins.engine, note));
+  }
+}
+
 void RoutingReporter::note(Installed installed) {
   routed_ = installed.routed;
   if (!replaced_) replaced_ = installed.replaced;

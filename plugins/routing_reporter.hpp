@@ -1,8 +1,9 @@
-// All that is said of a routing. It waits until the switches have their tables, and OpenSM's lock
-// is free. Only the sweep thread may call it.
+// All that is said of a routing. What takes time waits until the switches have their tables, and
+// OpenSM's lock is free. Only the sweep thread may call it.
 #pragma once
 
 #include <optional>
+#include <set>
 
 #include "plugins/opensm/headers.hpp"
 #include "plugins/routing_report.hpp"
@@ -25,6 +26,9 @@ class RoutingReporter {
   RoutingReporter(osm_opensm_t& osm, StateKeeper& state, Observer observer)
       : osm_(osm), state_(state), observer_(std::move(observer)) {}
 
+  // Logs the warnings and notes that the routing before did not have.
+  void remark(const SafeRouting& routing);
+
   void note(Installed installed);
 
   // Each does its part once for the routing that was noted last.
@@ -37,6 +41,7 @@ class RoutingReporter {
   osm_opensm_t& osm_;
   StateKeeper& state_;
   Observer observer_;
+  std::set<std::string> remarks_;
   std::optional<Installed> unreported_;
   std::shared_ptr<const Routed> routed_;
   std::shared_ptr<const Routed> replaced_;  // until its moves are announced

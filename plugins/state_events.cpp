@@ -19,6 +19,7 @@ void follow_mastership(StateKeeper& state, osm_opensm_t& osm, osm_epi_event_id_t
         osm.subn.sm_state != IB_SMINFO_STATE_MASTER || osm.subn.coming_out_of_standby != FALSE;
     if (event == OSM_EVENT_ID_HEAVY_SWEEP_DONE && is_new_master) state.take_over();
     if (event == OSM_EVENT_ID_HEAVY_SWEEP_DONE) state.collect_request();
+    if (event == OSM_EVENT_ID_UCAST_ROUTING_DONE) state.secure_new_sls();
     if (event == OSM_EVENT_ID_STATE_CHANGE) state.stand_by();
     return true;
   });

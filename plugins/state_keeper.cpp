@@ -32,9 +32,7 @@ StateKeeper::StateKeeper(std::filesystem::path folder, Warn warn)
       writer_([this](const Diagnostic& problem) {
         is_behind_ = true;
         warn_(problem);
-      }) {
-  load();
-}
+      }) {}
 
 std::optional<std::string> StateKeeper::policy() const {
   const std::scoped_lock lock(mutex_);
@@ -64,9 +62,14 @@ std::shared_ptr<const Routed> StateKeeper::routing_for(const Fabric& fabric) {
 void StateKeeper::set_routing(std::shared_ptr<const Routed> routing) {
   const std::scoped_lock lock(mutex_);
   const bool is_news = !state_.routing || !is_same(*state_.routing, *routing);
+  if (!state_.routing || state_.routing->pins != routing->pins) has_new_sls_ = true;
   state_.routing = std::move(routing);
   routing_is_from_file_ = false;
   if (is_behind_.exchange(false) || is_news) save();
+}
+
+void StateKeeper::secure_new_sls() {
+  if (has_new_sls_.exchange(false)) writer_.flush();
 }
 
 void StateKeeper::collect_request() {

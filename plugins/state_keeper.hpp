@@ -8,13 +8,13 @@
 
 namespace lanewise {
 
-// Any thread may call it. It writes only between take_over and stand_by, as a standby may share the
-// file with the master.
+// Any thread may call it. It touches the file only between take_over and stand_by, as a standby may
+// share it with the master.
 class StateKeeper {
  public:
   using Warn = std::function<void(const Diagnostic&)>;
 
-  // Reads the file in `folder`. `warn` may be called on any thread.
+  // `warn` may be called on any thread.
   StateKeeper(std::filesystem::path folder, Warn warn);
 
   [[nodiscard]] const std::filesystem::path& folder() const { return folder_; }
@@ -26,6 +26,8 @@ class StateKeeper {
   // The routing to build on, or null. A file from another fabric is set aside here.
   std::shared_ptr<const Routed> routing_for(const Fabric& fabric);
   void set_routing(std::shared_ptr<const Routed> routing);
+  // Waits for the file if it lacks SLs that are about to be handed out.
+  void secure_new_sls();
 
   // An operator asks for a fresh routing by making a file. `collect_request` removes it, and
   // `take_request` is true once after that.
@@ -33,7 +35,7 @@ class StateKeeper {
   void collect_request();
   bool take_request();
 
-  // Takes up whatever another subnet manager has written meanwhile.
+  // Reads the file, with whatever another subnet manager has written meanwhile.
   void take_over();
   void stand_by();
 
@@ -50,6 +52,7 @@ class StateKeeper {
   bool is_master_ = false;
   bool has_request_ = false;
   std::atomic<bool> is_behind_ = true;  // whether the file may lack the routing
+  std::atomic<bool> has_new_sls_ = false;
   bool routing_is_from_file_ = false;
   bool policy_is_from_file_ = true;
   std::optional<std::string> stored_policy_;

@@ -84,7 +84,9 @@ TEST_CASE("a damaged, foreign or newer state file is set aside, and a new one wr
 TEST_CASE("a standby writes nothing, and takes up what the master wrote last") {
   const ScratchFolder folder;
   std::string codes;
+  folder.write("lanewise.state", "lanewise state 2 00000000\n");
   Keeper standby(folder, codes);
+  CHECK(std::filesystem::remove(folder.path() / "lanewise.state"));
   const auto routing = routing_of("torus:7,hosts=1");
   {
     Keeper master(folder, codes);
