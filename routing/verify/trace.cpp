@@ -111,39 +111,49 @@ Result<void> check_layers(const Fabric& fabric, const Routes& routes,
 
 // What one thread has found for its share of the destinations.
 struct Share {
-  Result<void> outcome;
+  Losses losses;
+  Diagnostics end_lanes;
   std::vector<TurnTraffic> turns;
   std::vector<std::uint64_t> load;
 };
 
+// `Traffic` is an engine's Routes, whose LIDs share layers by switch, or ListedTraffic.
+template <class Traffic>
 class Tracer {
+  static constexpr bool kIsListed = std::is_same_v<Traffic, ListedTraffic>;
+
  public:
-  Tracer(const Fabric& fabric, const Routes& routes, const Wiring& wiring,
-         std::span<const std::size_t> part_of, const Trace& trace)
+  Tracer(const Fabric& fabric, const Matrix<PortNumber>& forwarding, const Traffic& traffic,
+         const Wiring& wiring, std::span<const std::size_t> part_of, const Trace& trace)
       : fabric_(fabric),
-        routes_(routes),
+        forwarding_(forwarding),
+        traffic_(traffic),
         wiring_(wiring),
         part_of_(part_of),
         trace_(trace),
         visits_(fabric.switch_count()),
         queue_(fabric.switch_count() + 1),
         share_{{},
+               {},
                std::vector<TurnTraffic>(wiring.turn_count),
-               std::vector<std::uint64_t>(wiring.exits.size())} {}
+               std::vector<std::uint64_t>(wiring.exits.size())} {
+    if constexpr (kIsListed) senders_.emplace(fabric, traffic, part_of);
+  }
 
-  // Stops at the first finding.
   Share trace_every(std::size_t stride, std::size_t first) && {
-    for (std::size_t sw = first; sw < visits_.size() && share_.outcome; sw += stride) {
+    for (std::size_t sw = first; sw < visits_.size(); sw += stride) {
       target_ = static_cast<SwitchIndex>(sw);
       trees_.clear();
-      share_.outcome = list_trees(wiring_.first_port[sw], 0);
-      for (const PortIndex host : fabric_.hosts_on(target_)) {
-        if (share_.outcome) share_.outcome = list_trees(host, 1);
-      }
+      list_trees(wiring_.first_port[sw], 0);
+      for (const PortIndex host : fabric_.hosts_on(target_)) list_trees(host, 1);
       for (const Tree& tree : trees_) {
-        if (share_.outcome) share_.outcome = read(tree).and_then([&] { return send(tree); });
+        if constexpr (kIsListed) senders_->aim_at(tree.lid);
+        read(tree);
+        send(tree);
       }
+      if (!kIsListed && !share_.losses.witness.empty()) break;
     }
+    if constexpr (kIsListed) share_.end_lanes = senders_->findings();
     return std::move(share_);
   }
 
@@ -171,8 +181,8 @@ class Tracer {
     return wiring_.parts[part_of_[target_]];
   }
 
-  [[nodiscard]] Result<void> dead_end(SwitchIndex sw, Lid lid, PortIndex end) const {
-    const PortNumber entry = routes_.forwarding[raw(lid)][sw];
+  [[nodiscard]] tl::unexpected<Diagnostics> dead_end(SwitchIndex sw, Lid lid, PortIndex end) const {
+    const PortNumber entry = forwarding_[raw(lid)][sw];
     return finding(
         "VER001",
         fmt::format("dead end: {} {} for LID {}, of {}", in_quotes(fabric_.switches()[sw].name),
@@ -180,17 +190,30 @@ class Tracer {
                     fabric_.describe(end)));
   }
 
-  Result<void> list_trees(PortIndex end, unsigned hosts) {
-    constexpr std::size_t kMostCompared = 8;
+  template <class Witness>
+  void lose(std::uint64_t host_pairs, Witness&& witness) {
+    Losses& losses = share_.losses;
+    if (losses.witness.empty() || (host_pairs > 0 && losses.host_pairs == 0))
+      losses.witness = witness().value();
+    losses.host_pairs += host_pairs;
+  }
+
+  void list_trees(PortIndex end, unsigned hosts) {
+    constexpr std::size_t kMostCompared = kIsListed ? 0 : 8;
     const Address& address = fabric_.port(end).address;
     for (unsigned offset = 0; offset < address.lid_count(); ++offset) {
       const Lid lid = address.lid_at(offset);
-      const auto entries = routes_.forwarding[raw(lid)];
-      if (wiring_.first_port[target_] + entries[target_] != fabric_.delivering_port(end))
-        return dead_end(target_, lid, end);
+      const auto entries = forwarding_[raw(lid)];
+      if (wiring_.first_port[target_] + entries[target_] != fabric_.delivering_port(end)) {
+        std::uint64_t senders = 0;
+        for (const SwitchIndex sw : connected()) senders += wiring_.senders[sw];
+        lose(hosts > 0 ? senders - address.lid_count() : 0,
+             [&] { return dead_end(target_, lid, end); });
+        continue;
+      }
       const auto known = std::span(trees_).first(std::min(kMostCompared, trees_.size()));
       const auto same = std::ranges::find_if(known, [&](const Tree& tree) {
-        const auto other = routes_.forwarding[raw(tree.lid)];
+        const auto other = forwarding_[raw(tree.lid)];
         return std::equal(other.data(), other.data() + target_, entries.data()) &&
                std::equal(other.data() + target_ + 1, other.data() + other.size(),
                           entries.data() + target_ + 1);
@@ -201,23 +224,31 @@ class Tracer {
         same->host_lids += hosts;
       }
     }
-    return {};
   }
 
-  Result<void> read(const Tree& tree) {
-    const auto entries = routes_.forwarding[raw(tree.lid)];
+  // A switch where packets end. The extra feeder keeps it from ever being followed.
+  void make_sink(SwitchIndex sw) {
+    Visit& visit = visits_[sw];
+    visit.next = kNone;
+    visit.shifts = 0;
+    visit.column = static_cast<std::uint16_t>(trace_.trunks[sw].size());
+    ++visit.feeders;
+  }
+
+  void read(const Tree& tree) {
+    const auto entries = forwarding_[raw(tree.lid)];
     const std::span<const PortIndex> first_port = wiring_.first_port;
     const std::span<const Exit> exits = wiring_.exits;
     const std::span<Visit> visits = visits_;
     const SwitchIndex target = target_;
-    // The extra feeder keeps the target from ever being followed.
-    visits[target] = {.column = static_cast<std::uint16_t>(trace_.trunks[target].size()),
-                      .feeders = 1};
+    make_sink(target);
     for (const SwitchIndex sw : connected()) {
       if (sw == target) continue;
       const PortIndex out = first_port[sw] + entries[sw];
-      if (out >= first_port[sw + 1] || exits[out].to == kNone)
-        return dead_end(sw, tree.lid, tree.end);
+      if (out >= first_port[sw + 1] || exits[out].to == kNone) [[unlikely]] {
+        make_sink(sw);
+        continue;
+      }
       const Exit& exit = exits[out];
       Visit& visit = visits[sw];
       visit.out = out;
@@ -226,15 +257,26 @@ class Tracer {
       visit.column = exit.column;
       ++visits[exit.to].feeders;
     }
-    return {};
+  }
+
+  // What a switch's end ports send to the LID in hand: all of it, and by variant of `exit`.
+  [[nodiscard]] std::pair<TrafficMask, TurnTraffic> listed_from(SwitchIndex sw,
+                                                                const Exit& exit) const {
+    std::pair<TrafficMask, TurnTraffic> own;
+    for (const Senders::Sender& sender : senders_->on(sw)) {
+      own.first |= sender.sls;
+      own.second |= TurnTraffic{sender.sls} << wiring_.shifts[exit.shifts + sender.inlet];
+    }
+    return own;
   }
 
   // From the leaves inwards: a switch is followed once all that feed it have been.
-  Result<void> send(const Tree& tree) {
+  void send(const Tree& tree) {
     const std::span<const Exit> exits = wiring_.exits;
     const std::span<const std::uint8_t> shifts = wiring_.shifts;
     const std::span<const std::uint32_t> host_lids = wiring_.senders;
-    const auto layers = routes_.layer_of[target_];
+    std::span<const Layer> layers;
+    if constexpr (!kIsListed) layers = traffic_.layer_of[target_];
     const std::span<Visit> visits = visits_;
     const std::span<SwitchIndex> queue = queue_;
     const std::span<TurnTraffic> turns = share_.turns;
@@ -251,12 +293,20 @@ class Tracer {
       Visit& here = visits[sw];
       Visit& next = visits[here.next];
       const Exit& exit = exits[here.out];
-      const unsigned layer = layers[sw];
       const std::uint32_t senders = std::exchange(here.arriving, 0) + host_lids[sw];
-      const TrafficMask unasked = (host_lids[sw] > 0 ? 1U << kUnaskedBit : 0) & to_host;
-      const TrafficMask traffic = std::exchange(here.relayed, 0) | 1U << layer | unasked;
-      turns[exit.first_turn + next.column] |=
-          std::exchange(here.by_variant, 0) | exit.own << layer | (exit.unasked & to_host);
+      TrafficMask traffic = std::exchange(here.relayed, 0);
+      TurnTraffic turn = std::exchange(here.by_variant, 0);
+      if constexpr (kIsListed) {
+        const auto [all, by_variant] = listed_from(sw, exit);
+        traffic |= all;
+        turn |= by_variant;
+        if (here.next == target_) senders_->deliver(exit.inlet, traffic);
+      } else {
+        const unsigned layer = layers[sw];
+        traffic |= 1U << layer | ((host_lids[sw] > 0 ? 1U << kUnaskedBit : 0) & to_host);
+        turn |= exit.own << layer | (exit.unasked & to_host);
+      }
+      turns[exit.first_turn + next.column] |= turn;
       load[here.out] += senders * receivers;
       next.by_variant |= TurnTraffic{traffic} << shifts[next.shifts + exit.inlet];
       next.relayed |= traffic;
@@ -265,13 +315,22 @@ class Tracer {
       queued += --next.feeders == 0 ? 1 : 0;
     }
     visits[target_] = {};
-    return queued + 1 == connected().size() ? Result<void>{} : forwarding_loop(tree.lid);
+    if (queued + 1 != connected().size()) clear_stranded(tree);
   }
 
-  // Only the switches of a circle are left with a feeder.
-  [[nodiscard]] Result<void> forwarding_loop(Lid lid) const {
-    const SwitchIndex start =
-        *std::ranges::find_if(connected(), [&](SwitchIndex sw) { return visits_[sw].feeders > 0; });
+  // Only dead ends and the switches of a circle are left with a feeder.
+  void clear_stranded(const Tree& tree) {
+    for (const SwitchIndex sw : connected()) {
+      Visit& visit = visits_[sw];
+      if (visit.feeders == 0) continue;
+      lose(std::uint64_t{visit.arriving + wiring_.senders[sw]} * tree.host_lids, [&] {
+        return visit.next == kNone ? dead_end(sw, tree.lid, tree.end) : circle(sw, tree.lid);
+      });
+      visit = {.out = visit.out, .next = visit.next};
+    }
+  }
+
+  [[nodiscard]] tl::unexpected<Diagnostics> circle(SwitchIndex start, Lid lid) const {
     std::vector<std::string> steps{fabric_.describe(visits_[start].out)};
     for (SwitchIndex sw = visits_[start].next; sw != start; sw = visits_[sw].next)
       steps.push_back(fabric_.describe(visits_[sw].out));
@@ -280,7 +339,9 @@ class Tracer {
   }
 
   const Fabric& fabric_;
-  const Routes& routes_;
+  const Matrix<PortNumber>& forwarding_;
+  const Traffic& traffic_;
+  std::optional<Senders> senders_;  // of listed traffic
   const Wiring& wiring_;
   std::span<const std::size_t> part_of_;
   const Trace& trace_;
@@ -294,38 +355,55 @@ class Tracer {
 void add_pass(std::span<Share> shares, Trace& trace) {
   auto& turns = trace.turns.emplace_back(std::move(shares.front().turns));
   trace.load = std::move(shares.front().load);
+  trace.losses = {};
   for (const Share& share : shares) {
-    if (!share.outcome && trace.findings.empty()) trace.findings = share.outcome.error();
+    if (trace.losses.witness.empty() ||
+        (share.losses.host_pairs > 0 && trace.losses.host_pairs == 0))
+      trace.losses.witness = share.losses.witness;
+    trace.losses.host_pairs += share.losses.host_pairs;
+    if (trace.end_lanes.empty()) trace.end_lanes = share.end_lanes;
     for (std::size_t port = 0; port < share.load.size(); ++port)
       trace.load[port] += share.load[port];
     for (std::size_t turn = 0; turn < share.turns.size(); ++turn) turns[turn] |= share.turns[turn];
   }
 }
 
-}  // namespace
-
-Trace trace_unicast(const Fabric& fabric, const Routes& routes,
-                    std::span<const std::size_t> part_of, unsigned threads) {
-  Trace trace{Variants(routes.lanes)};
-  if (const auto layers = check_layers(fabric, routes, part_of); !layers) {
-    trace.findings = layers.error();
-    return trace;
-  }
-  Wiring wiring = lay_out(fabric, routes.lanes, part_of, trace);
+template <class Traffic>
+Trace trace_all(const Fabric& fabric, const Matrix<PortNumber>& forwarding, const Traffic& traffic,
+                std::span<const std::size_t> part_of, unsigned threads) {
+  Trace trace{Variants(traffic.lanes)};
+  Wiring wiring = lay_out(fabric, traffic.lanes, part_of, trace);
   // Each thread has its own copy of the turns.
   constexpr std::size_t kMostTurnsInMemory = std::size_t{32} << 20U;
   threads = static_cast<unsigned>(
       std::min<std::size_t>(threads, kMostTurnsInMemory / (wiring.turn_count + 1)));
-  for (unsigned pass = 0; pass * kVariantsPerPass < trace.variants.most && trace.findings.empty();
-       ++pass) {
-    set_pass(fabric, routes.lanes, trace, pass, wiring);
+  for (unsigned pass = 0; pass * kVariantsPerPass < trace.variants.most; ++pass) {
+    set_pass(fabric, traffic.lanes, trace, pass, wiring);
     std::vector<Share> shares(kMostThreads);
     parallel_for(fabric.switch_count(), threads, [&](unsigned part, std::size_t parts) {
-      shares[part] = Tracer(fabric, routes, wiring, part_of, trace).trace_every(parts, part);
+      shares[part] =
+          Tracer(fabric, forwarding, traffic, wiring, part_of, trace).trace_every(parts, part);
     });
     add_pass(shares, trace);
   }
   return trace;
+}
+
+}  // namespace
+
+Result<Trace> trace_unicast(const Fabric& fabric, const Routes& routes,
+                            std::span<const std::size_t> part_of, unsigned threads) {
+  return check_layers(fabric, routes, part_of).and_then([&]() -> Result<Trace> {
+    Trace trace = trace_all(fabric, routes.forwarding, routes, part_of, threads);
+    if (!trace.losses.witness.empty()) return tl::unexpected(trace.losses.witness);
+    return trace;
+  });
+}
+
+Trace trace_unicast(const Fabric& fabric, const Matrix<PortNumber>& forwarding,
+                    const ListedTraffic& traffic, std::span<const std::size_t> part_of,
+                    unsigned threads) {
+  return trace_all(fabric, forwarding, traffic, part_of, threads);
 }
 
 }  // namespace lanewise

@@ -6,11 +6,12 @@
 #include "routing/fabric/diagnostic.hpp"
 #include "routing/fabric/fabric.hpp"
 #include "routing/tables/routes.hpp"
+#include "routing/verify/listed_traffic.hpp"
 #include "routing/verify/variants.hpp"
 
 namespace lanewise {
 
-// Bit n: traffic in layer n, of every class.
+// Bit n: traffic in layer n, of every class; or, of listed traffic, on SL n.
 using TrafficMask = std::uint32_t;
 inline constexpr unsigned kUnaskedBit = kSlCount;  // host to host, on SL 0 whatever the SA says
 inline constexpr unsigned kTrafficBits = kUnaskedBit + 1;
@@ -24,9 +25,16 @@ inline TrafficMask traffic_in(TurnTraffic turn, unsigned variant) {
   return (turn >> (variant % kVariantsPerPass * kTrafficBits)) & ((1U << kTrafficBits) - 1);
 }
 
+// Packets that meet a dead end or a circle.
+struct Losses {
+  std::uint64_t host_pairs = 0;  // of LIDs
+  Diagnostics witness{};         // of one between hosts if there is one; empty if nothing is lost
+};
+
 struct Trace {
   Variants variants;
-  Diagnostics findings{};  // if there are any, the rest is incomplete
+  Losses losses{};
+  Diagnostics end_lanes{};  // of listed traffic: an SL that an end port's cable drops or starves
 
   // By switch: its ports to other switches.
   std::vector<std::vector<PortIndex>> trunks{};
@@ -42,10 +50,22 @@ struct Trace {
   [[nodiscard]] TrafficMask traffic(std::size_t turn, unsigned variant) const {
     return traffic_in(turns[variant / kVariantsPerPass][turn], variant);
   }
+  // Over all turns of a trunk port.
+  [[nodiscard]] TrafficMask sent_by(const Fabric& fabric, PortIndex port, unsigned variant) const {
+    TrafficMask sent = 0;
+    for (std::size_t i = 0; i <= trunks[fabric.port(port).peer_switch].size(); ++i)
+      sent |= traffic(first_turn[port] + i, variant);
+    return sent;
+  }
 };
 
-// `part_of` tells by switch which of them are connected.
-Trace trace_unicast(const Fabric& fabric, const Routes& routes,
-                    std::span<const std::size_t> part_of, unsigned threads);
+// `part_of` tells by switch which of them are connected. This one stops at the first loss.
+Result<Trace> trace_unicast(const Fabric& fabric, const Routes& routes,
+                            std::span<const std::size_t> part_of, unsigned threads);
+
+// This one follows every packet as far as it gets.
+Trace trace_unicast(const Fabric& fabric, const Matrix<PortNumber>& forwarding,
+                    const ListedTraffic& traffic, std::span<const std::size_t> part_of,
+                    unsigned threads);
 
 }  // namespace lanewise

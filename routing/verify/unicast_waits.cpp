@@ -44,6 +44,23 @@ class WaitCollector {
     }
   }
 
+  WaitCollector(const Fabric& fabric, const LaneTables& lanes, const Trace& trace)
+      : fabric_(fabric), lanes_(lanes), trace_(trace), check_(fabric, lanes) {
+    for (unsigned sl = 0; sl < kSlCount; ++sl) sls_of_layer_[sl] = 1U << sl;
+  }
+
+  Waits collect_listed(Diagnostics& findings) {
+    Result<void> carried;
+    for (const std::vector<PortIndex>& trunks : trace_.trunks) {
+      for (const PortIndex port : trunks) {
+        if (carried) carried = check_trunk(port);
+        add_waits_of(port);
+      }
+    }
+    if (!carried) findings.push_back(carried.error().front());
+    return std::move(waits_.asked);
+  }
+
   Result<UnicastWaits> collect() {
     waits_.asked.reserve(2 * trace_.turns.front().size());
     for (SwitchIndex sw = 0; sw < fabric_.switch_count(); ++sw) {
@@ -107,11 +124,8 @@ class WaitCollector {
 
   Result<void> check_trunk(PortIndex port) {
     const std::vector<Inlet>& inlets = variants_of(port);
-    const std::size_t turns = onward_from(port).size() + 1;
     for (unsigned variant = 0; variant < inlets.size(); ++variant) {
-      TrafficMask traffic = 0;
-      for (std::size_t i = 0; i < turns; ++i)
-        traffic |= trace_.traffic(trace_.first_turn[port] + i, variant);
+      const TrafficMask traffic = trace_.sent_by(fabric_, port, variant);
       if (auto sent = check_(port, inlets[variant], sls_of(traffic)); !sent) return sent;
     }
     return {};
@@ -183,6 +197,11 @@ class WaitCollector {
 
 Result<UnicastWaits> unicast_waits(const Fabric& fabric, const Routes& routes, const Trace& trace) {
   return WaitCollector(fabric, routes, trace).collect();
+}
+
+Waits unicast_waits(const Fabric& fabric, const LaneTables& lanes, const Trace& trace,
+                    Diagnostics& findings) {
+  return WaitCollector(fabric, lanes, trace).collect_listed(findings);
 }
 
 }  // namespace lanewise

@@ -14,4 +14,8 @@ struct UnicastWaits {
 // Fails if an SL that is given out is dropped or starved on its way.
 Result<UnicastWaits> unicast_waits(const Fabric& fabric, const Routes& routes, const Trace& trace);
 
+// Of listed traffic. Adds to `findings` the first SL that a trunk drops or starves.
+Waits unicast_waits(const Fabric& fabric, const LaneTables& lanes, const Trace& trace,
+                    Diagnostics& findings);
+
 }  // namespace lanewise

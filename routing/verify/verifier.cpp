@@ -9,17 +9,6 @@
 namespace lanewise {
 namespace {
 
-std::vector<std::size_t> connected_parts(const Fabric& fabric) {
-  boost::disjoint_sets_with_storage<> sets(fabric.switch_count());
-  for (PortIndex index = 0; index < fabric.ports().size(); ++index) {
-    if (fabric.is_trunk(index))
-      sets.union_set(fabric.port(index).node, fabric.port(index).peer_switch);
-  }
-  std::vector<std::size_t> part_of(fabric.switch_count());
-  for (SwitchIndex sw = 0; sw < part_of.size(); ++sw) part_of[sw] = sets.find_set(sw);
-  return part_of;
-}
-
 // Every group's tree is part of this one.
 Result<Waits> broadcast_waits(const Fabric& fabric, const Routes& routes,
                               std::span<const std::size_t> part_of) {
@@ -38,12 +27,23 @@ Result<Waits> broadcast_waits(const Fabric& fabric, const Routes& routes,
 
 }  // namespace
 
+std::vector<std::size_t> connected_parts(const Fabric& fabric) {
+  boost::disjoint_sets_with_storage<> sets(fabric.switch_count());
+  for (PortIndex index = 0; index < fabric.ports().size(); ++index) {
+    if (fabric.is_trunk(index))
+      sets.union_set(fabric.port(index).node, fabric.port(index).peer_switch);
+  }
+  std::vector<std::size_t> part_of(fabric.switch_count());
+  for (SwitchIndex sw = 0; sw < part_of.size(); ++sw) part_of[sw] = sets.find_set(sw);
+  return part_of;
+}
+
 Result<Proof> Proof::of(const Fabric& fabric, const Routes& routes, unsigned threads) {
   Proof proof;
   proof.part_of_ = connected_parts(fabric);
-  Trace trace = trace_unicast(fabric, routes, proof.part_of_, threads);
-  if (!trace.findings.empty()) return tl::unexpected(trace.findings);
-  const auto unicast = unicast_waits(fabric, routes, trace);
+  auto trace = trace_unicast(fabric, routes, proof.part_of_, threads);
+  if (!trace) return tl::unexpected(trace.error());
+  const auto unicast = unicast_waits(fabric, routes, *trace);
   if (!unicast) return tl::unexpected(unicast.error());
   const auto broadcast = broadcast_waits(fabric, routes, proof.part_of_);
   if (!broadcast) return tl::unexpected(broadcast.error());
@@ -57,7 +57,7 @@ Result<Proof> Proof::of(const Fabric& fabric, const Routes& routes, unsigned thr
   // No later group may take away what the log has promised.
   if (proof.sl0_is_safe_ && !unicast->unasked.empty())
     proof.waits_ = merged(proof.waits_, unicast->unasked);
-  proof.load_ = std::move(trace.load);
+  proof.load_ = std::move(trace->load);
   return proof;
 }
 

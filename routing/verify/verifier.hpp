@@ -6,6 +6,9 @@
 
 namespace lanewise {
 
+// By switch: the same number for those that are connected.
+std::vector<std::size_t> connected_parts(const Fabric& fabric);
+
 // Shows that every connected pair of end ports is reached, on VLs that work, and that there is no
 // credit loop: with all classes, replies, switch port 0, and a group of everyone on each class.
 class Proof {
