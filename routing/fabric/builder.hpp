@@ -22,6 +22,7 @@ class FabricBuilder {
   explicit FabricBuilder(const Fabric& fabric) : nodes_(fabric.nodes_), ports_(fabric.ports_) {}
 
   std::uint32_t add_node(NodeKind kind, Guid guid, std::string name, PortNumber port_count);
+  void set_name(std::uint32_t node, std::string name) { nodes_.at(node).name = std::move(name); }
   void set_address(PortRef port, Address address) { ports_[index_of(port)].address = address; }
   // A VL is of use only if the arbitration table has room for it, so `vls` may be lowered.
   void set_lanes(PortRef port, PortLanes lanes);

@@ -9,8 +9,11 @@
 
 namespace lanewise {
 
-// `source` names the text in diagnostics. Ports that the text gives no LID get one.
-Result<Fabric> read_net_file(std::string_view text, std::string_view source);
+enum class MissingLids : std::uint8_t { assign, leave };
+
+// `source` names the text in diagnostics.
+Result<Fabric> read_net_file(std::string_view text, std::string_view source,
+                             MissingLids missing = MissingLids::assign);
 
 std::string write_net_file(const Fabric& fabric);
 

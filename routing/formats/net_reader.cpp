@@ -6,25 +6,22 @@
 #include "routing/fabric/builder.hpp"
 #include "routing/formats/net_file.hpp"
 #include "routing/formats/net_line.hpp"
+#include "routing/formats/scanner.hpp"
 
 namespace lanewise {
 namespace {
 
-constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 constexpr std::size_t kMaxLineLength = 4096;
 
 class NetReader {
  public:
   explicit NetReader(std::string_view source) : source_(source) {}
 
-  Result<Fabric> read(std::string_view text) {
-    if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
-    while (!text.empty()) {
-      ++line_number_;
-      const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
-      text.remove_prefix(line.size());
-      text.remove_prefix(text.starts_with("\r\n") ? 2 : std::min<std::size_t>(1, text.size()));
-      if (auto taken = take(line); !taken) return tl::unexpected(taken.error());
+  Result<Fabric> read(std::string_view text, MissingLids missing) {
+    for (Scanner in(text, source_); in.next_line();) {
+      if (take_chatter(in)) continue;
+      line_number_ = in.line_number();
+      if (auto taken = take(in.line()); !taken) return tl::unexpected(taken.error());
     }
     if (nodes_.empty()) {
       return fail({"NET002", "no Switch, Ca or Rt record",
@@ -33,7 +30,7 @@ class NetReader {
     for (const Cable& cable : cables_) {
       if (auto joined = join(cable); !joined) return tl::unexpected(joined.error());
     }
-    return builder_.assign_missing_lids()
+    return (missing == MissingLids::assign ? builder_.assign_missing_lids() : Result<void>{})
         .and_then([&] { return builder_.build(); })
         .map_error([&](Diagnostics problems) {
           for (Diagnostic& problem : problems) problem.where = source_;
@@ -187,8 +184,8 @@ class NetReader {
 
 }  // namespace
 
-Result<Fabric> read_net_file(std::string_view text, std::string_view source) {
-  return NetReader(source).read(text);
+Result<Fabric> read_net_file(std::string_view text, std::string_view source, MissingLids missing) {
+  return NetReader(source).read(text, missing);
 }
 
 }  // namespace lanewise

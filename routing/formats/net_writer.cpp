@@ -1,10 +1,9 @@
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <array>
-#include <cctype>
 #include <iterator>
 
+#include "routing/formats/cable_lists.hpp"
 #include "routing/formats/net_file.hpp"
 
 namespace lanewise {
@@ -26,14 +25,6 @@ std::string id_of(const Node& node) {
   return fmt::format("\"{}-{:016x}\"", spelling_of(node).id_prefix, raw(node.guid));
 }
 
-// The format has no escapes.
-std::string description_of(const Node& node) {
-  std::string name = node.name;
-  std::ranges::replace_if(
-      name, [](unsigned char c) { return c == '"' || std::iscntrl(c) != 0; }, ' ');
-  return name;
-}
-
 std::string lids_of(const Address& address) {
   return fmt::format("lid {} lmc {}", raw(address.lid), address.lmc);
 }
@@ -42,7 +33,8 @@ void write_node(const Fabric& fabric, const Node& node, std::string& text) {
   const auto out = std::back_inserter(text);
   const bool is_switch = node.kind == NodeKind::switch_node;
   fmt::format_to(out, "{}={:#x}\n{}\t{} {}\t# \"{}\"", spelling_of(node).guid_key, raw(node.guid),
-                 spelling_of(node).record, node.port_count, id_of(node), description_of(node));
+                 spelling_of(node).record, node.port_count, id_of(node),
+                 plain_name(node.name, "\""));
   if (is_switch) text += " base port 0 " + lids_of(fabric.port(node.first_port).address);
   text += '\n';
   for (const Port& port : fabric.ports().subspan(node.first_port + 1, node.port_count)) {
