@@ -70,4 +70,12 @@ Options parse_options(std::string_view text) {
   return options;
 }
 
+std::string spelt_options(const Options& options) {
+  return fmt::format(
+      "lanewise.layers={} lanewise.sa={} lanewise.sl_conflict={} lanewise.match_pkey={}",
+      options.max_layers, options.replaces_sa ? "on" : "off",
+      options.sl_conflict == SlConflict::refuse ? "refuse" : "override",
+      options.match_pkey == MatchPkey::asked ? "asked" : "answered");
+}
+
 }  // namespace lanewise

@@ -22,5 +22,7 @@ struct Options {
 };
 
 Options parse_options(std::string_view text);
+// The words that give these options, without other plugins' words, which may hold passwords.
+std::string spelt_options(const Options& options);
 
 }  // namespace lanewise

@@ -1,62 +1,115 @@
-#include "tools/plan.hpp"
+#include <algorithm>
 
-#include <deque>
-#include <nlohmann/json.hpp>
-#include <thread>
-
-#include "routing/fabric/builder.hpp"
-#include "routing/summary.hpp"
+#include "routing/formats/scanner.hpp"
+#include "routing/torus/engine.hpp"
+#include "tools/commands.hpp"
+#include "tools/input/port_names.hpp"
+#include "tools/json_output.hpp"
 
 namespace lanewise {
 namespace {
 
-// Directed routes reach 63 hops, so no subnet is wider than twice that.
-Result<void> check_width(const Fabric& fabric) {
-  constexpr unsigned kWidest = 2 * 63;
-  std::vector<unsigned> hops(fabric.switch_count(), kNone);
-  for (SwitchIndex start = 0; start < fabric.switch_count(); ++start) {
-    if (hops[start] != kNone) continue;
-    hops[start] = 0;
-    for (std::deque<SwitchIndex> queue{start}; !queue.empty(); queue.pop_front()) {
-      const Node& node = fabric.switches()[queue.front()];
-      if (hops[queue.front()] > kWidest) {
-        return fail({"CLI003",
-                     fmt::format("{} is more than {} hops from {}", in_quotes(node.name), kWidest,
-                                 in_quotes(fabric.switches()[start].name)),
-                     "a subnet manager reaches 63 hops, so add cables or split the fabric"});
-      }
-      for (const Port& port : fabric.ports().subspan(node.first_port, node.port_count + 1U)) {
-        if (port.peer_switch == kNone || hops[port.peer_switch] != kNone) continue;
-        hops[port.peer_switch] = hops[queue.front()] + 1;
-        queue.push_back(port.peer_switch);
-      }
+std::vector<PortIndex> faults_named(const Fabric& fabric, const std::vector<std::string>& names) {
+  std::vector<PortIndex> faults;
+  for (const std::string& name : names) {
+    faults.push_back(or_refuse(port_named(fabric, name), "--fail"));
+    const Port& port = fabric.port(faults.back());
+    if (port.number != 0 && port.peer == kNone) {
+      refuse_input({"CLI006", fabric.describe(faults.back()) + " has no cable",
+                    "name a switch, or either end of a cable", "--fail"});
     }
   }
-  return {};
+  return faults;
 }
 
-std::string to_json(const Fabric& fabric, const SafeRouting& routing) {
-  const Summary summary = summarise(fabric, routing);
-  const nlohmann::ordered_json figures{
-      {"switches", fabric.switch_count()}, {"end_ports", summary.end_ports},
-      {"layers", summary.layers},          {"stretch", summary.stretch},
-      {"max_load", summary.max_load},      {"sl0_safe", routing.proof.sl0_is_safe()}};
-  return figures.dump();
+void print_routing(const Fabric& fabric, const SafeRouting& routing, const Figures& figures) {
+  for (const std::string& note : routing.notes) fmt::print("{}\n", note);
+  fmt::print("{}: safe: {}\n{}", routing.pins.engine, describe(fabric, routing),
+             describe_balance(fabric, figures));
+}
+
+void print_effect(const Fabric& fabric, const FaultEffect& effect) {
+  for (const PortIndex fault : effect.faults)
+    fmt::print("\nwithout {}", describe_fault(fabric, fault));
+  fmt::print(
+      ":\nhosts lost {} ({} of them cut off), forwarding entries changed {}, SLs moved {}, repair "
+      "{}\n",
+      effect.hosts_lost, effect.hosts_cut_off, effect.routes_changed, effect.sls_moved,
+      effect.is_safe ? name_of(effect.widening) : "FAILED");
+}
+
+void print_ranking(const Fabric& fabric, std::span<const FaultEffect> effects, std::size_t most) {
+  const auto unsafe = std::ranges::count(effects, false, &FaultEffect::is_safe);
+  const std::size_t shown = most == 0 ? effects.size() : std::min(most, effects.size());
+  fmt::print("\n{} single faults, of which {} have no safe routing; the worst {}:\n",
+             effects.size(), unsafe, shown);
+  constexpr std::string_view kRow = "{:>7} {:>10} {:>9} {:>8} {:>8} {:>9}  {:<11}  {}\n";
+  fmt::print(kRow, "cut off", "hosts lost", "max load", "stretch", "entries", "SLs moved", "repair",
+             "fault");
+  for (const FaultEffect& effect : effects.first(shown)) {
+    fmt::print(kRow, effect.hosts_cut_off, effect.hosts_lost, effect.summary.max_load,
+               fmt::format("{:.3f}", effect.summary.stretch), effect.routes_changed,
+               effect.sls_moved, effect.is_safe ? name_of(effect.widening) : "FAILED",
+               describe_fault(fabric, effect.faults.front()));
+  }
+}
+
+// Turns `planned` into the routing after the faults.
+Result<FaultEffect> fail_in(Planned& planned, std::span<const PortIndex> faults) {
+  const Routed healthy{planned.fabric, planned.routing.routes, planned.routing.pins};
+  std::optional<std::pair<Fabric, SafeRouting>> repaired;
+  FaultEffect effect =
+      try_faults({healthy, planned.settings_for, planned.engine}, faults, &repaired);
+  if (!repaired) return tl::unexpected(effect.problems);
+  std::tie(planned.fabric, planned.routing) = std::move(*repaired);
+  warn(effect.problems);
+  return effect;
 }
 
 }  // namespace
 
-ExitCode plan(const Fabric& loaded, const PlanRequest& request) {
-  if (const auto narrow = check_width(loaded); !narrow)
-    return report(narrow.error(), ExitCode::bad_input);
-  FabricBuilder builder(loaded);
-  builder.set_vls_everywhere(static_cast<std::uint8_t>(request.vls));
-  const Fabric fabric = builder.build().value();
-  const auto routing =
-      route_safely(fabric, {{}, request.max_layers, std::thread::hardware_concurrency()});
-  if (!routing) return report(routing.error(), ExitCode::finding);
-  fmt::print("{}\n", request.json ? to_json(fabric, *routing) : describe(fabric, *routing));
-  return report(routing->setbacks, routing->setbacks.empty() ? ExitCode::fine : ExitCode::finding);
+ExitCode run_plan(const Request& request) {
+  const Loaded loaded = load(request.source, Depth::topology);
+  EngineChoice choice = request.engine;
+  // OpenSM's file engine programs no SLs, so its tables must do without layers.
+  if (!request.exports.lfts.empty() && choice.vls == 0) choice.vls = 1;
+  auto planned = plan_routing(loaded, choice);
+  if (!planned) return report(planned.error(), ExitCode::finding);
+  const auto figures_now = [&] {
+    return figures_of(planned->fabric, planned->routing.routes.forwarding,
+                      planned->routing.proof.load());
+  };
+  bool is_fine = planned->routing.setbacks.empty();
+  const std::vector<PortIndex> faults = faults_named(planned->fabric, request.faults);
+  PlanOutput output{*planned, figures_now()};
+  if (!request.json) print_routing(planned->fabric, planned->routing, output.figures);
+
+  if (!faults.empty()) {
+    output.healthy.emplace(planned->fabric, summarise(planned->fabric, planned->routing));
+    auto effect = fail_in(*planned, faults);
+    if (!effect) return report(effect.error(), ExitCode::finding);
+    is_fine = is_fine && effect->problems.empty();
+    output.what_if = std::move(*effect);
+    output.figures = figures_now();
+    if (!request.json) {
+      print_effect(output.healthy->first, output.what_if);
+      print_routing(planned->fabric, planned->routing, output.figures);
+    }
+  }
+  if (request.fail_each) {
+    const Routed routed{planned->fabric, planned->routing.routes, planned->routing.pins};
+    output.ranking =
+        try_each_fault({routed, planned->settings_for, planned->engine}, thread_count());
+    for (const FaultEffect& effect : *output.ranking) is_fine = is_fine && effect.problems.empty();
+    if (!request.json) print_ranking(planned->fabric, *output.ranking, request.most_listed);
+  }
+  if (request.json) print_json(output);
+  if (request.exports.any()) {
+    const auto written = write_exports(request.exports, planned->snapshot(loaded),
+                                       torus_layout(planned->routing.pins.memory));
+    if (!written) return report(written.error(), ExitCode::finding);
+  }
+  return is_fine ? ExitCode::fine : ExitCode::finding;
 }
 
 }  // namespace lanewise
