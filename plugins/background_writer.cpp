@@ -15,13 +15,15 @@ void require(bool succeeded) {
   if (!succeeded) throw std::system_error(errno, std::generic_category());
 }
 
-void write_durably(const std::filesystem::path& path, const std::string& bytes) {
+void write_durably(const std::filesystem::path& path, const BackgroundWriter::Stream& content) {
   // "x": a link that someone has put in the draft's place is not followed.
   std::filesystem::remove(path);
   const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "wbxe"),
                                                              std::fclose);
   require(file != nullptr);
-  require(std::fwrite(bytes.data(), 1, bytes.size(), file.get()) == bytes.size());
+  content([&](std::string_view bytes) {
+    require(std::fwrite(bytes.data(), 1, bytes.size(), file.get()) == bytes.size());
+  });
   require(std::fflush(file.get()) == 0);
   require(fsync(fileno(file.get())) == 0);
 }
@@ -33,6 +35,10 @@ BackgroundWriter::BackgroundWriter(std::function<void(const Diagnostic&)> on_fai
       thread_([this](const std::stop_token& stop) { run(stop); }) {}
 
 void BackgroundWriter::write(std::filesystem::path path, Content content) {
+  stream(std::move(path), [content = std::move(content)](const Sink& out) { out(content()); });
+}
+
+void BackgroundWriter::stream(std::filesystem::path path, Stream content) {
   const std::scoped_lock lock(mutex_);
   const auto waiting = std::ranges::find(jobs_, path, &Job::path);
   if (waiting != jobs_.end()) {
@@ -67,7 +73,7 @@ void BackgroundWriter::run(const std::stop_token& stop) {
 void BackgroundWriter::perform(const Job& job) const {
   const std::filesystem::path draft = job.path.string() + ".draft";
   try {
-    write_durably(draft, job.content());
+    write_durably(draft, job.content);
     std::filesystem::rename(draft, job.path);
   } catch (const std::exception& error) {
     std::error_code ignored;

@@ -10,6 +10,7 @@
 #include <thread>
 
 #include "routing/fabric/diagnostic.hpp"
+#include "routing/formats/sink.hpp"
 
 namespace lanewise {
 
@@ -17,6 +18,7 @@ namespace lanewise {
 class BackgroundWriter {
  public:
   using Content = std::function<std::string()>;
+  using Stream = std::function<void(const Sink&)>;
 
   // `on_failure` runs on the writer's thread.
   explicit BackgroundWriter(std::function<void(const Diagnostic&)> on_failure);
@@ -30,6 +32,7 @@ class BackgroundWriter {
   // `content` runs on the writer's thread, so it must own what it reads. It replaces any write to
   // the same path that has not yet begun.
   void write(std::filesystem::path path, Content content);
+  void stream(std::filesystem::path path, Stream content);
 
   // Waits for all writes so far.
   void flush();
@@ -37,7 +40,7 @@ class BackgroundWriter {
  private:
   struct Job {
     std::filesystem::path path;
-    Content content;
+    Stream content;
   };
 
   void run(const std::stop_token& stop);

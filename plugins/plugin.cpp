@@ -4,16 +4,23 @@
 #include "plugins/opensm/log.hpp"
 #include "plugins/state_events.hpp"
 #include "plugins/torus_file.hpp"
+#include "sa/installed_routes.hpp"
 #include "sa/path_sl.hpp"
 
 namespace lanewise {
 
 Plugin::Plugin(osm_opensm_t& osm, const Options& options)
     : osm_(osm), state_(open_state(osm)), policy_file_(osm, *state_), scopes_(osm, policy_file_) {
-  const EngineHooks hooks{.lane_config = std::bind_front(&PolicyScopes::lane_config, &scopes_)};
+  const EngineHooks hooks{
+      .lane_config = std::bind_front(&PolicyScopes::lane_config, &scopes_),
+      .observer = [this](const RoutingReport& report) { reports_->note(report); }};
   for (const Engine& engine : {lash_engine(), torus_engine(torus_file(osm))})
     engines_.emplace_back(osm, *state_, engine, options.max_layers, hooks);
   if (options.replaces_sa) sa_.emplace(osm, options, std::bind_front(&Plugin::own_sls, this));
+  MetricsFile::CountSource counts;
+  if (sa_) counts = [this] { return sa_->counts(); };
+  reports_.emplace(osm, state_->folder(), policy_file_, options, std::move(counts),
+                   std::bind_front(&Plugin::sls_in_force, this));
 }
 
 void Plugin::install() noexcept {
@@ -49,6 +56,14 @@ std::vector<osm_routing_engine*> Plugin::other_engines() const {
   return others;
 }
 
+ReportFiles::EngineSls Plugin::sls_in_force() {
+  const osm_routing_engine* engine = osm_.routing_engine_used;
+  if (const EngineAdapter* adapter = engine == nullptr ? nullptr : adapter_of(*engine))
+    return {own_sls(*engine), hints_of(adapter->in_force()->routes)};
+  const auto resolver = sa_ ? sa_->generations().current() : nullptr;
+  return {resolver ? resolver->path_sl : sa::PathSl()};
+}
+
 void Plugin::follow_sweep(osm_epi_event_id_t event) {
   if (event == OSM_EVENT_ID_HEAVY_SWEEP_START) {
     // A routing that fails ends its sweep with no event.
@@ -82,6 +97,10 @@ void Plugin::on_event(osm_epi_event_id_t event) noexcept {
     return true;
   });
   if (!engines_first) tell_engines();
+  opensm::guarded(osm_, "taking a snapshot", false, [&] {
+    reports_->on_event(event);
+    return true;
+  });
 }
 
 }  // namespace lanewise

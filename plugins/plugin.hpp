@@ -3,6 +3,7 @@
 
 #include "plugins/engine_adapter.hpp"
 #include "plugins/policy_scopes.hpp"
+#include "plugins/report_files.hpp"
 #include "plugins/sa_adapter.hpp"
 
 namespace lanewise {
@@ -21,6 +22,7 @@ class Plugin {
   [[nodiscard]] const EngineAdapter* adapter_of(const osm_routing_engine& engine) const;
   [[nodiscard]] sa::PathSl own_sls(const osm_routing_engine& engine) const;
   [[nodiscard]] std::vector<osm_routing_engine*> other_engines() const;
+  [[nodiscard]] ReportFiles::EngineSls sls_in_force();
   void follow_sweep(osm_epi_event_id_t event);
 
   osm_opensm_t& osm_;
@@ -29,6 +31,7 @@ class Plugin {
   PolicyScopes scopes_;
   std::deque<EngineAdapter> engines_;
   std::optional<SaAdapter> sa_;
+  std::optional<ReportFiles> reports_;  // after the SA, whose counts its thread reads
   bool awaits_tables_ = false;
 };
 
