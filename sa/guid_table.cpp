@@ -19,13 +19,14 @@ GuidTable::GuidTable(const qos::Roster& roster, std::span<const Alias> aliases) 
       entries_.push_back({guid, end});
   }
   std::ranges::stable_sort(entries_, {}, rank_of);
+  for (const Entry& entry : entries_) by_guid_.emplace(entry.guid, entry);
   by_end_ = entries_;
   std::ranges::stable_sort(by_end_, {}, &Entry::end);
 }
 
 std::span<const GuidTable::Entry> GuidTable::with(Guid guid) const {
-  const auto found = std::ranges::lower_bound(entries_, stock_rank(guid), {}, rank_of);
-  return {found, found != entries_.end() && found->guid == guid ? 1U : 0U};
+  const auto found = by_guid_.find(guid);
+  return found == by_guid_.end() ? std::span<const Entry>() : std::span(&found->second, 1);
 }
 
 std::span<const GuidTable::Entry> GuidTable::of(qos::EndIndex end) const {

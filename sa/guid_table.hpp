@@ -1,5 +1,7 @@
 #pragma once
 
+#include <unordered_map>
+
 #include "qos/roster.hpp"
 
 namespace lanewise::sa {
@@ -30,6 +32,7 @@ class GuidTable {
  private:
   std::vector<Entry> entries_;
   std::vector<Entry> by_end_;
+  std::unordered_map<Guid, Entry> by_guid_;
 };
 
 }  // namespace lanewise::sa

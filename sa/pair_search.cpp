@@ -8,11 +8,6 @@ bool is_in_subnet(const Resolver& resolver, Gid gid) {
          gid.prefix == resolver.settings.subnet_prefix;
 }
 
-PairSearch::Side PairSearch::side_of(GuidTable::Entry port) const {
-  const Directory::Entry& entry = (*resolver_.directory)[port.end];
-  return {port.end, {entry.prefix, port.guid}, entry.lid, entry.lid_count};
-}
-
 bool PairSearch::may_see(const Side& source, const Side& destination) {
   const Directory& directory = *resolver_.directory;
   if (directory.see_each_other(source.end, destination.end) &&
@@ -40,7 +35,7 @@ bool PairSearch::add_path(const Side& source, unsigned source_offset, const Side
   return true;
 }
 
-void PairSearch::add_paths(const Side& source, const Side& destination, std::size_t most) {
+[[gnu::flatten]] void PairSearch::add_paths(const Side& source, const Side& destination, std::size_t most) {
   constexpr std::uint8_t kSharesBothLids = 2;
   if (!may_see(source, destination)) return;
   for (unsigned offset = 0; offset < std::min(source.lid_count, destination.lid_count); ++offset) {

@@ -22,7 +22,10 @@ class PairSearch {
   PairSearch(const Resolver& resolver, const Demands& demands, EndIndex requester, Answer& answer)
       : resolver_(resolver), demands_(demands), requester_(requester), answer_(answer) {}
 
-  [[nodiscard]] Side side_of(GuidTable::Entry port) const;
+  [[nodiscard]] Side side_of(GuidTable::Entry port) const {
+    const Directory::Entry& entry = (*resolver_.directory)[port.end];
+    return {port.end, {entry.prefix, port.guid}, entry.lid, entry.lid_count};
+  }
 
   // Whether all three share partitions, two by two.
   bool may_see(const Side& source, const Side& destination);

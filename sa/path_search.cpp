@@ -49,7 +49,8 @@ class Search {
     } else if (is_too_large(sources, destinations) || !add_all(sources, destinations)) {
       answer_.refuse(Status::no_resources, Reason::too_large);
     }
-    for (Record& record : answer_.records) record.leaves_subnet = leaves_subnet_;
+    if (!leaves_subnet_) return;
+    for (Record& record : answer_.records) record.leaves_subnet = true;
   }
 
  private:

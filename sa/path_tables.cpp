@@ -77,27 +77,25 @@ Walk PathTables::follow(PortIndex out, PortIndex to, Lid lid, Visit visit) const
   return walk;
 }
 
-Walk PathTables::recall(SwitchIndex sw, PortIndex out, PortIndex to, Lid lid) const {
-  if (const auto known = memo_.find(sw, lid)) return *known;
-  const Walk walk = follow(out, to, lid, [](const Step&) {});
-  memo_.keep(sw, lid, walk);
-  return walk;
+Walk PathTables::follow(PortIndex out, PortIndex to, Lid lid) const {
+  return follow(out, to, lid, [](const Step&) {});
 }
 
 Walk PathTables::walk(PortIndex from, PortIndex to, Lid lid) const {
   const Exit& start = exits_[from];
-  const bool enters_switch = start.next_switch != kNoSwitch && from != to;
-  const PortIndex out =
-      enters_switch ? way_out(start.next_switch, start.next, lid) : first_exit(from, lid);
+  const auto with_start = [&](Walk rest, unsigned switches, std::uint16_t mask) {
+    return Walk{rest.end, std::min(rest.mtu, start.mtu), std::min(rest.rate, start.rate),
+                static_cast<std::uint16_t>(rest.switches + switches),
+                static_cast<std::uint16_t>(rest.valid_sl_mask & mask)};
+  };
+  if (start.next_switch == kNoSwitch || from == to) {
+    const PortIndex out = first_exit(from, lid);
+    return out == kNone ? Walk{} : with_start(follow(out, to, lid), 0, mask_of(out, 0));
+  }
+  const PortIndex out = way_out(start.next_switch, start.next, lid);
   if (out == kNone) return {};
-  Walk walk = enters_switch ? recall(start.next_switch, out, to, lid)
-                            : follow(out, to, lid, [](const Step&) {});
-  walk.mtu = std::min(walk.mtu, start.mtu);
-  walk.rate = std::min(walk.rate, start.rate);
-  walk.switches += enters_switch ? 1 : 0;
-  walk.valid_sl_mask &=
-      enters_switch ? mask_of(from, 0) & mask_of(out, start.next_inlet) : mask_of(out, 0);
-  return walk;
+  return with_start(memo_.recall(start.next_switch, lid, [&] { return follow(out, to, lid); }), 1,
+                    mask_of(from, 0) & mask_of(out, start.next_inlet));
 }
 
 std::vector<Step> PathTables::steps(PortIndex from, PortIndex to, Lid lid) const {

@@ -66,7 +66,7 @@ class PathTables {
   // From the cable of `out` on, so without that port's own SL2VL table.
   template <class Visit>
   Walk follow(PortIndex out, PortIndex to, Lid lid, Visit visit) const;
-  [[nodiscard]] Walk recall(SwitchIndex sw, PortIndex out, PortIndex to, Lid lid) const;
+  [[nodiscard, gnu::noinline]] Walk follow(PortIndex out, PortIndex to, Lid lid) const;
 
   Matrix<PortNumber> forwarding_;  // [switch][LID]
   std::vector<Exit> exits_;        // by PortIndex

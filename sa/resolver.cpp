@@ -60,10 +60,8 @@ class Leg {
 
   void match(Resolution& result) const {
     if (!resolver_.policy) return;
-    result.traits = {from_.end, to_.end, demands_.qos_class, demands_.service_id, demands_.pkey};
-    if (!demands_.pkey && resolver_.settings.match_pkey == MatchPkey::answered)
-      result.traits.pkey = own_pkeys().first_shared(far_pkeys());
-    result.rule = resolver_.policy->rule_for(result.traits);
+    if (!resolver_.policy->policy().rules.empty())
+      result.rule = resolver_.policy->rule_for(resolver_.traits_of(demands_, from_.end, to_.end));
     result.level = &resolver_.policy->level_of(result.rule);
   }
 
@@ -202,7 +200,15 @@ Failure resolve_into(Resolution& result, const Resolver& resolver, const Demands
 
 }  // namespace
 
-Resolution Resolver::resolve(const Demands& demands, Endpoint source, Endpoint destination) const {
+qos::Traits Resolver::traits_of(const Demands& demands, EndIndex source,
+                                EndIndex destination) const {
+  return {source, destination, demands.qos_class, demands.service_id,
+          demands.pkey || settings.match_pkey == MatchPkey::asked
+              ? demands.pkey
+              : directory->pkeys(source).first_shared(directory->pkeys(destination))};
+}
+
+[[gnu::flatten]] Resolution Resolver::resolve(const Demands& demands, Endpoint source, Endpoint destination) const {
   Resolution result;
   if (const Failure failure = resolve_into(result, *this, demands, source, destination))
     result.refusal = Refusal{*failure, result.path.sl};

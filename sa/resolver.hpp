@@ -44,7 +44,6 @@ struct Resolution {
   Path path{};
   Walk there{};
   Walk back{};
-  qos::Traits traits{};
   qos::RuleIndex rule = kNone;
   const qos::Level* level = nullptr;  // null without a policy
   Sl hint{};
@@ -65,6 +64,10 @@ struct Resolver {
   // Whether the requester may see the two ports is not its concern.
   [[nodiscard]] Resolution resolve(const Demands& demands, Endpoint source,
                                    Endpoint destination) const;
+
+  // What the policy's rules are matched against.
+  [[nodiscard]] qos::Traits traits_of(const Demands& demands, EndIndex source,
+                                      EndIndex destination) const;
 
   // What the policy or the partition chooses, whatever the routes. Empty without a partition.
   [[nodiscard]] std::optional<Sl> hint_for(const Demands& demands, Endpoint source,

@@ -9,18 +9,18 @@ WalkMemo::WalkMemo(std::size_t switch_count, std::size_t lid_limit)
   if (!cells_) throw std::bad_alloc();
 }
 
-void WalkMemo::keep(SwitchIndex sw, Lid lid, Walk walk) const {
+std::uint64_t WalkMemo::keep(SwitchIndex sw, Lid lid, std::uint64_t bits) const {
   constexpr std::uint64_t kPlaces = 251;
   constexpr unsigned kMostProbes = 16;
-  const auto bits = std::bit_cast<std::uint64_t>(walk);
   for (unsigned probe = 0; probe < kMostProbes && bits != 0; ++probe) {
     const std::uint8_t kind = 1 + (bits % kPlaces + probe) % kPlaces;
     std::uint64_t held = (*kinds_)[kind].load();
     if (held == 0 && (*kinds_)[kind].compare_exchange_strong(held, bits)) held = bits;
     if (held != bits) continue;
     cell(sw, lid).store(kind, std::memory_order_release);
-    return;
+    break;
   }
+  return bits;
 }
 
 }  // namespace lanewise::sa

@@ -4,7 +4,6 @@
 #include <bit>
 #include <cstdlib>
 #include <memory>
-#include <optional>
 
 #include "sa/walk.hpp"
 
@@ -16,16 +15,17 @@ class WalkMemo {
  public:
   WalkMemo(std::size_t switch_count, std::size_t lid_limit);
 
-  [[nodiscard]] std::optional<Walk> find(SwitchIndex sw, Lid lid) const {
+  template <class Make>
+  [[nodiscard]] Walk recall(SwitchIndex sw, Lid lid, Make make) const {
     const std::uint8_t kind = cell(sw, lid).load(std::memory_order_acquire);
-    if (kind == 0) return std::nullopt;
-    return std::bit_cast<Walk>((*kinds_)[kind].load(std::memory_order_relaxed));
+    return std::bit_cast<Walk>(kind != 0 ? (*kinds_)[kind].load(std::memory_order_relaxed)
+                                         : keep(sw, lid, std::bit_cast<std::uint64_t>(make())));
   }
 
-  // Does nothing once there are too many different ones.
-  void keep(SwitchIndex sw, Lid lid, Walk walk) const;
-
  private:
+  // Gives `bits` back, and keeps nothing once there are too many different ones.
+  [[nodiscard]] std::uint64_t keep(SwitchIndex sw, Lid lid, std::uint64_t bits) const;
+
   [[nodiscard]] std::atomic_ref<std::uint8_t> cell(SwitchIndex sw, Lid lid) const {
     return std::atomic_ref(cells_.get()[sw * lid_limit_ + raw(lid)]);
   }

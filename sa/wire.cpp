@@ -134,14 +134,16 @@ void write_records(const Demands& demands, std::span<const Record> records, Path
   constexpr std::uint8_t kMostHops = 255;
   const std::uint32_t raw_and_flow = (demands.raw_traffic ? kRawTraffic : 0) | demands.flow_label
                                                                                    << 8;
-  PathRecord next{};
-  next.service_id = demands.service_id.value_or(0);
-  next.common.traffic_class = demands.traffic_class;
+  // Field by field, since copying a record that was just put together stalls the processor.
   for (const Record& record : records) {
     const Path& path = record.path;
-    *out = next;
-    out->dgid = {record.dgid.prefix, raw(record.dgid.guid)};
-    out->sgid = {record.sgid.prefix, raw(record.sgid.guid)};
+    out->service_id = demands.service_id.value_or(0);
+    out->dgid.prefix = record.dgid.prefix;
+    out->dgid.guid = raw(record.dgid.guid);
+    out->sgid.prefix = record.sgid.prefix;
+    out->sgid.guid = raw(record.sgid.guid);
+    out->reserved = {};
+    out->common.traffic_class = demands.traffic_class;
     out->dlid = raw(record.dlid);
     out->slid = raw(record.slid);
     out->common.raw_flow_hops =

@@ -54,12 +54,12 @@ std::string why_not(const qos::BoundPolicy& bound, qos::RuleIndex index,
                     rule.pkeys);
 }
 
-void add_rules(const qos::BoundPolicy& bound, const sa::Resolution& found, Explanation& result) {
+void add_rules(const qos::BoundPolicy& bound, const qos::Traits& traits,
+               const sa::Resolution& found, Explanation& result) {
   const qos::Policy& policy = bound.policy();
   for (qos::RuleIndex rule = 0; rule < std::min<std::size_t>(found.rule, policy.rules.size());
        ++rule)
-    result.missed.push_back(
-        {policy.where(policy.rules[rule].at), why_not(bound, rule, found.traits)});
+    result.missed.push_back({policy.where(policy.rules[rule].at), why_not(bound, rule, traits)});
   if (found.rule != kNone) result.rule = policy.where(policy.rules[found.rule].at);
   result.level = found.level->name;
   result.level_place = policy.where(found.level->at);
@@ -126,7 +126,11 @@ Explanation explain(const Snapshot& snapshot, const SaModel& model, const PathPr
   sa::Resolution found =
       resolver.resolve(demands, model.endpoint(source), model.endpoint(destination));
 
-  if (found.level != nullptr) add_rules(*resolver.policy, found, result);
+  if (found.level != nullptr)
+    add_rules(
+        *resolver.policy,
+        resolver.traits_of(demands, model.endpoint(source).end, model.endpoint(destination).end),
+        found, result);
   if (has_chosen_sl(found)) {
     static constexpr std::array<std::string_view, 4> kSources{"none", "query", "policy",
                                                               "partition"};
