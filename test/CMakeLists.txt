@@ -10,7 +10,7 @@ endif()
 # NAME_test.cpp is a system test in ibsim/ and tools/, and a unit test elsewhere. Each file in
 # programs/ is a program that system tests run, and each in preload/ a library that they put into
 # opensm. All other files outside bench/ and fuzz/ support the tests.
-sources_here(support EXCEPT "_test.cpp$|^(programs|preload|bench|fuzz)/")
+sources_here(support EXCEPT "_test.cpp$|^support/main.cpp$|^(programs|preload|bench|fuzz)/")
 file(GLOB_RECURSE unit CONFIGURE_DEPENDS *_test.cpp)
 file(GLOB system CONFIGURE_DEPENDS ibsim/*_test.cpp tools/*_test.cpp)
 file(GLOB preloads CONFIGURE_DEPENDS preload/*.cpp)
@@ -30,12 +30,14 @@ target_compile_definitions(test_support PUBLIC
   LANEWISE_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data"
   LANEWISE_UMAD2SIM="${UMAD2SIM}")
 
+add_library(test_main OBJECT support/main.cpp)
+
 add_executable(unit_tests ${unit})
-target_link_libraries(unit_tests PRIVATE test_support lanewise_plugin_parts lanewise_tools)
+target_link_libraries(unit_tests PRIVATE test_main test_support lanewise_plugin_parts lanewise_tools)
 catch_discover_tests(unit_tests PROPERTIES TIMEOUT 300 LABELS unit)
 
 add_executable(system_tests ${system})
-target_link_libraries(system_tests PRIVATE test_support lanewise_tools)
+target_link_libraries(system_tests PRIVATE test_main test_support lanewise_tools)
 add_dependencies(system_tests lanewise lanewise_meter lanewise_plugin)
 catch_discover_tests(system_tests PROPERTIES TIMEOUT 300 LABELS system)
 
@@ -53,6 +55,7 @@ foreach(source ${preloads})
   add_dependencies(system_tests ${library})
 endforeach()
 
+add_subdirectory(bench)
 add_subdirectory(fuzz)
 
 add_test(NAME "includes point one way" COMMAND ${CMAKE_COMMAND} -P ${CMAKE_CURRENT_SOURCE_DIR}/check_includes.cmake
