@@ -1,5 +1,3 @@
-find_path(OPENSM_INCLUDE_DIR opensm/osm_event_plugin.h PATH_SUFFIXES infiniband REQUIRED)
-
 # A library of its own, so that unit tests can link the parts that call nothing of OpenSM's.
 sources_here(sources EXCEPT "^entry.cpp$|^meter/")
 add_library(lanewise_plugin_parts STATIC ${sources})
@@ -15,6 +13,7 @@ target_link_options(lanewise_plugin PRIVATE
 set_target_properties(lanewise_plugin PROPERTIES
   OUTPUT_NAME lanewise
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+install(TARGETS lanewise_plugin LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
 
 if(LANEWISE_TESTS)
   add_subdirectory(meter)

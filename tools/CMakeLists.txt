@@ -1,5 +1,3 @@
-include(GNUInstallDirs)
-
 sources_here(sources EXCEPT "^main.cpp$|^host/")
 add_library(lanewise_tools STATIC ${sources})
 target_link_libraries(lanewise_tools

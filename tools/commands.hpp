@@ -24,6 +24,8 @@ struct Request {
   std::string first;
   std::string second;
   PathProbe query;
+
+  std::string opensm = "opensm";  // the program
 };
 
 ExitCode run_plan(const Request& request);
@@ -34,5 +36,6 @@ ExitCode run_diff(const Request& request);
 ExitCode run_report(const Request& request);
 ExitCode run_snapshot(const Request& request);
 ExitCode run_gen(const Request& request);
+ExitCode run_doctor(const Request& request);
 
 }  // namespace lanewise

@@ -179,6 +179,12 @@ void print_json(const Diagnostics& errors, const Diagnostics& warnings) {
   print({{"errors", list_of(errors, diagnostic)}, {"warnings", list_of(warnings, diagnostic)}});
 }
 
+void print_json(const Checkup& checkup) {
+  print({{"passed", checkup.passed},
+         {"problems", list_of(checkup.problems, diagnostic)},
+         {"lines_to_add", checkup.lines_to_add}});
+}
+
 void print_json(const Changes& changes) {
   Json json{{"same", !changes.any()}, {"not_compared", changes.not_compared}};
   for (const auto& [name, list] : changes.lists())

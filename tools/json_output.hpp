@@ -6,6 +6,7 @@
 #include "tools/analysis/explanation.hpp"
 #include "tools/analysis/faults.hpp"
 #include "tools/analysis/figures.hpp"
+#include "tools/doctor/checkup.hpp"
 #include "tools/planning.hpp"
 
 namespace lanewise {
@@ -20,6 +21,7 @@ struct PlanOutput {
 
 void print_json(const PlanOutput& plan);
 void print_json(const Fabric& fabric, const Judgement& judgement, const Figures& figures);
+void print_json(const Checkup& checkup);
 void print_json(const Changes& changes);
 void print_json(const Fabric& fabric, const Explanation& explanation);
 void print_json(const Diagnostics& errors, const Diagnostics& warnings);

@@ -209,6 +209,13 @@ void add_commands(CLI::App& app, Request& request) {
       {"lanewise gen torus:6x6,hosts=2,cut=3 > fabric.net", "lanewise gen --live -o twin.net"});
   gen.file("-o,--output", request.output, "The file, if not standard output");
   gen.fabric();
+
+  Command doctor(app, request, "doctor", "Check that OpenSM is set up to run the plugin",
+                 {"sudo lanewise doctor", "lanewise doctor opensm.conf --opensm /opt/sbin/opensm"});
+  doctor.file("CONFIG", request.source.config,
+              "opensm.conf, if not that of the running opensm or the usual one");
+  doctor.file("--opensm", request.opensm, "The program, if it is not on the path");
+  doctor.json();
 }
 
 ExitCode run(int argc, char** argv) {
@@ -234,8 +241,9 @@ ExitCode run(int argc, char** argv) {
   if (app.got_subcommand("host")) return host_outcome;
 
   const std::map<std::string, ExitCode (*)(const Request&)> commands{
-      {"plan", run_plan}, {"verify", run_verify}, {"explain", run_explain},   {"lint", run_lint},
-      {"diff", run_diff}, {"report", run_report}, {"snapshot", run_snapshot}, {"gen", run_gen}};
+      {"plan", run_plan},         {"verify", run_verify}, {"explain", run_explain},
+      {"lint", run_lint},         {"diff", run_diff},     {"report", run_report},
+      {"snapshot", run_snapshot}, {"gen", run_gen},       {"doctor", run_doctor}};
   const auto outcome =
       catching([&] { return commands.at(app.get_subcommands().front()->get_name())(request); });
   return outcome ? *outcome : report(outcome.error(), ExitCode::bad_input);

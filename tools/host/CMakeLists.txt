@@ -10,7 +10,6 @@ set_source_files_properties(command.cpp json_output.cpp pins.cpp PROPERTIES COMP
 
 # systemd and udev look under lib/ whatever the library folder is. The unit names the command's
 # path, which `cmake --install --prefix` settles only at that time.
-include(GNUInstallDirs)
 install(CODE "
   cmake_path(APPEND CMAKE_INSTALL_PREFIX [[${CMAKE_INSTALL_BINDIR}]] lanewise OUTPUT_VARIABLE LANEWISE)
   configure_file([[${CMAKE_CURRENT_SOURCE_DIR}/lanewise-names.service.in]]
