@@ -1,7 +1,6 @@
 # What is installed beside the programs, and the Debian package of it all.
 install(FILES README.md CHANGELOG.md TYPE DOC)
-install(DIRECTORY docs TYPE DOC PATTERN man EXCLUDE PATTERN examples EXCLUDE)
-install(DIRECTORY docs/examples TYPE DOC)
+install(DIRECTORY docs TYPE DOC PATTERN man EXCLUDE)
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "The Lanewise maintainers")
@@ -16,7 +15,7 @@ if(LANEWISE_PLUGIN)
   set(CPACK_DEBIAN_PACKAGE_CONFLICTS lanewise-tools)
   # Any other opensm would refuse the plugin, and route by min-hop. Where the headers belong to no
   # package, neither does their opensm.
-  execute_process(COMMAND dpkg-query --search ${OPENSM_INCLUDE_DIR}/opensm/osm_version.h
+  execute_process(COMMAND dpkg-query --search ${OPENSM_VERSION_HEADER}
     OUTPUT_VARIABLE owner ERROR_QUIET)
   if(owner MATCHES "^[^: ]+")
     execute_process(COMMAND dpkg-query --show [[--showformat=${Version}]] ${CMAKE_MATCH_0}

@@ -16,7 +16,6 @@ namespace {
 using Catch::Contains;
 using Words = std::vector<std::string>;
 
-constexpr int kRefused = -1;
 constexpr const char* kOwnEngine = "routing_engine lanewise-lash\n";
 
 Words service() { return {"--service_id", "0x1234"}; }

@@ -49,7 +49,7 @@ TEST_CASE("the package's plugin routes, answers saquery, and passes its own doct
   for (const auto& entry : fs::recursive_directory_iterator(root / "usr/lib")) {
     if (entry.path().filename() == "liblanewise.so") libraries = entry.path().parent_path();
   }
-  const fs::path examples = root / "usr/share/doc/lanewise/examples";
+  const fs::path examples = root / "usr/share/doc/lanewise/docs/examples";
   subnet.write("qos-policy.conf", read_file(examples / "qos-policy.conf"));
   subnet.set_opensm_variable("LD_LIBRARY_PATH", libraries);
   subnet.start_opensm(read_file(examples / "opensm.conf"));
@@ -60,9 +60,8 @@ TEST_CASE("the package's plugin routes, answers saquery, and passes its own doct
   const Words doctor{root / "usr/bin/lanewise", "doctor", "opensm.conf"};
   CHECK_THAT(run_in(subnet.folder(), doctor, libraries),
              Contains("has the plugin loaded") && EndsWith("exit 0"));
-  fs::rename(libraries + "/liblanewise.so", root / "old");
-  fs::copy(root / "old", libraries + "/liblanewise.so");
-  fs::remove(root / "old");
+  fs::copy(libraries + "/liblanewise.so", root / "new");
+  fs::rename(root / "new", libraries + "/liblanewise.so");
   CHECK_THAT(run_in(subnet.folder(), doctor, libraries),
              Contains("DOC004: the plugin's file has changed") && EndsWith("exit 1"));
 }
