@@ -35,7 +35,8 @@ bool PairSearch::add_path(const Side& source, unsigned source_offset, const Side
   return true;
 }
 
-[[gnu::flatten]] void PairSearch::add_paths(const Side& source, const Side& destination, std::size_t most) {
+[[gnu::flatten]] void PairSearch::add_paths(const Side& source, const Side& destination,
+                                            std::size_t most) {
   constexpr std::uint8_t kSharesBothLids = 2;
   if (!may_see(source, destination)) return;
   for (unsigned offset = 0; offset < std::min(source.lid_count, destination.lid_count); ++offset) {

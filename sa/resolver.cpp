@@ -208,7 +208,8 @@ qos::Traits Resolver::traits_of(const Demands& demands, EndIndex source,
               : directory->pkeys(source).first_shared(directory->pkeys(destination))};
 }
 
-[[gnu::flatten]] Resolution Resolver::resolve(const Demands& demands, Endpoint source, Endpoint destination) const {
+[[gnu::flatten]] Resolution Resolver::resolve(const Demands& demands, Endpoint source,
+                                              Endpoint destination) const {
   Resolution result;
   if (const Failure failure = resolve_into(result, *this, demands, source, destination))
     result.refusal = Refusal{*failure, result.path.sl};
