@@ -1,24 +1,16 @@
 #include "routing/lash/cable_loads.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 namespace lanewise::lash {
 
-CableLoads::CableLoads(const SwitchGraph& graph) {
-  for (const Cable& cable : graph.cables())
-    exits_.resize(std::max<std::size_t>(exits_.size(), cable.port + 1));
-  prices_.resize(exits_.size());
-  constexpr float kStepsOfSlowness = 16;
-  for (LinkIndex link = 0; link < graph.link_count(); ++link) {
-    for (const auto index : graph.cables_of(link)) {
-      const Cable& cable = graph.cables()[index];
-      const Price per_pair = std::lround(cable.slowness * kStepsOfSlowness) * (kPortBits + 1);
-      exits_[cable.port] = {graph.link(link), per_pair};
-      // One pair to begin with, so that of two idle cables the faster is the cheaper.
-      prices_[cable.port] = per_pair + cable.number;
-    }
+Prices idle_prices(const SwitchGraph& graph) {
+  Prices prices;
+  for (const Cable& cable : graph.cables()) {
+    prices.resize(std::max<std::size_t>(prices.size(), cable.port + 1));
+    prices[cable.port] = kOnePair * cable.weight;
   }
+  return prices;
 }
 
 // All base LIDs come first, as most software uses only those. Each further round starts one host

@@ -1,15 +1,34 @@
 #include "routing/lash/choices.hpp"
 
+#include <algorithm>
+#include <utility>
+
 namespace lanewise::lash {
 
 Choices::Choices(const SwitchGraph& graph, const BaseRoutes& base)
     : graph_(graph),
       base_(base),
       allowed_(base.allowed),
-      nearer_(kMaxPorts + 1),
       choices_(graph.cables().size()),
       paths_(graph.size()) {
   allowed_.resize(allowed_.size() + kMaxPorts, kAllLayers);
+  cables_.reserve(graph.cables().size());
+  for (const SwitchIndex sw : graph.switches()) {
+    const auto first = static_cast<std::uint32_t>(cables_.size());
+    const Indices links = graph.links_from(sw);
+    for (const LinkIndex link : links) {
+      for (const auto index : graph.cables_of(link)) {
+        const Cable& cable = graph.cables()[index];
+        cables_.push_back({static_cast<ShortIndex>(graph.to(link)), cable.weight,
+                           graph.slot_of(sw, link), graph.link(link).reverse_slot, cable.number});
+      }
+    }
+    std::ranges::sort(std::span(cables_).subspan(first), {}, &Choice::number);
+    blank_steps_.push_back(
+        {first, links.empty() ? 0 : graph.link(links.front()).first_turn,
+         static_cast<ShortIndex>(sw), 0, 0, static_cast<std::uint8_t>(cables_.size() - first),
+         static_cast<std::uint8_t>(links.size()), static_cast<std::uint8_t>(graph.hosts(sw))});
+  }
 }
 
 void Choices::gather_needs(SwitchIndex target) {
@@ -18,23 +37,23 @@ void Choices::gather_needs(SwitchIndex target) {
   for (std::size_t i = order_.size() - 1; i > 0; --i) {
     const SwitchIndex sw = order_[i];
     const LayerMask own = mask_of(base_.layer_of[target][sw]);
-    const Link& link = graph_.link(graph_.link_at(sw, base_.trees[target][sw]));
+    const LinkIndex link = graph_.link_at(sw, base_.trees[target][sw]);
     Family& family = families_[sw];
-    Family& parent = families_[link.to];
+    Family& parent = families_[graph_.to(link)];
     family.needs |= own & ~staged;
-    family.slot_at_parent = link.reverse_slot;
-    family.next_sibling = parent.first_child;
-    parent.first_child = family.needs != 0 ? sw : parent.first_child;
     parent.needs |= family.needs | own;
+    if (family.needs == 0) continue;
+    family.slot_at_parent = graph_.link(link).reverse_slot;
+    family.next_sibling = std::exchange(parent.first_child, sw);
   }
 }
 
-bool Choices::suits_children(SwitchIndex sw, const Link& link) const {
+bool Choices::suits_children(const Step& step, const Choice& choice) const {
   unsigned missing = 0;
-  for (SwitchIndex child = families_[sw].first_child; child != kNone;
+  for (SwitchIndex child = families_[step.sw].first_child; child != kNone;
        child = families_[child].next_sibling) {
-    missing |=
-        families_[child].needs & ~allowed_[link.first_turn + families_[child].slot_at_parent];
+    missing |= families_[child].needs &
+               ~allowed_[first_turn(step, choice) + families_[child].slot_at_parent];
   }
   return missing == 0;
 }
@@ -45,22 +64,32 @@ void Choices::aim_at(SwitchIndex target) {
   gather_needs(target);
   paths_[target] = {graph_.turn_count(), kAllLayers};
   steps_.clear();
-  std::uint32_t count = 0;
+  const std::span<const Hops> hops = hops_;
+  Choice* end = choices_.data();
   for (const SwitchIndex sw : std::span(order_).subspan(1)) {
-    std::size_t nearer = 0;
-    for (const LinkIndex link : graph_.links_from(sw)) {
-      nearer_[nearer] = link;
-      nearer += hops_[graph_.to(link)] < hops_[sw] ? 1 : 0;
+    Step step = blank_steps_[sw];
+    Choice* const first = end;
+    const Hops own_hops = hops[sw];
+    for (const Choice& cable : std::span(cables_).subspan(step.first_choice, step.choice_count)) {
+      *end = cable;
+      end += hops[cable.to] < own_hops ? 1 : 0;
     }
-    const std::uint32_t first = count;
-    for (const LinkIndex link : std::span(nearer_).first(nearer)) {
-      if (nearer > 1 && !suits_children(sw, graph_.link(link))) continue;
-      for (const auto cable : graph_.cables_of(link))
-        choices_[count++] = {graph_.cables()[cable].port, graph_.to(link)};
+    if (end - first > 1 && families_[sw].first_child != kNone) {
+      end = std::remove_if(first, end,
+                           [&](const Choice& choice) { return !suits_children(step, choice); });
     }
-    steps_.push_back({sw, graph_.port_zero(sw), first, count,
-                      static_cast<std::uint16_t>(graph_.hosts(sw)), families_[sw].needs,
-                      mask_of(base_.layer_of[target][sw])});
+    step.first_choice = static_cast<std::uint32_t>(first - choices_.data());
+    step.choice_count = static_cast<std::uint8_t>(end - first);
+    step.whole = families_[sw].needs;
+    step.after_first = mask_of(base_.layer_of[target][sw]);
+    steps_.push_back(step);
+  }
+  choice_count_ = static_cast<std::size_t>(end - choices_.data());
+  levels_.clear();
+  for (auto first = steps_.cbegin(); first != steps_.cend(); first += std::ssize(levels_.back())) {
+    levels_.emplace_back(first, std::partition_point(first, steps_.cend(), [&](const Step& step) {
+                           return hops[step.sw] == hops[first->sw];
+                         }));
   }
 }
 

@@ -9,18 +9,23 @@ namespace lanewise::lash {
 // needs, so whatever the nearer ones chose, its own base link is still a valid choice.
 class Choices {
  public:
-  struct Choice {
-    PortIndex port;
-    SwitchIndex to;
+  // One cable. A switch's are in the order of their ports.
+  struct alignas(std::uint64_t) Choice {
+    ShortIndex to;
+    Weight weight;
+    Slot slot;
+    Slot reverse_slot;
+    PortNumber number;
   };
   struct Step {
-    SwitchIndex sw;
-    PortIndex port_zero;
     std::uint32_t first_choice;
-    std::uint32_t end_choice;
-    std::uint16_t hosts;
+    TurnIndex first_turn;  // of those through the switch
+    ShortIndex sw;
     LayerMask whole;        // must hold its whole path
     LayerMask after_first;  // must hold its path but for the first turn
+    std::uint8_t choice_count;
+    std::uint8_t links;
+    std::uint8_t hosts;
   };
 
   // Keeps references to both arguments.
@@ -30,16 +35,22 @@ class Choices {
 
   // Every other switch that reaches the target, from near to far.
   [[nodiscard]] std::span<const Step> steps() const { return steps_; }
+  // The same, by their hops.
+  [[nodiscard]] std::span<const std::span<const Step>> levels() const { return levels_; }
+  [[nodiscard]] Hops hops(SwitchIndex sw) const { return hops_[sw]; }
+
+  [[nodiscard]] std::span<const Choice> all() const { return {choices_.data(), choice_count_}; }
   [[nodiscard]] std::span<const Choice> of(const Step& step) const {
-    return {choices_.data() + step.first_choice, choices_.data() + step.end_choice};
+    return all().subspan(step.first_choice, step.choice_count);
   }
 
-  // Both need that the switch at the link's far end has chosen.
-  [[nodiscard]] bool permits(const Step& step, const Link& link) const {
-    return ((step.whole & ~layers_via(link)) | (step.after_first & ~paths_[link.to].layers)) == 0;
+  // Both need that the switch at the cable's far end has chosen.
+  [[nodiscard]] bool permits(const Step& step, const Choice& choice) const {
+    return ((step.whole & ~layers_via(choice)) | (step.after_first & ~paths_[choice.to].layers)) ==
+           0;
   }
-  void take(const Step& step, const Link& link) {
-    paths_[step.sw] = {link.first_turn, layers_via(link)};
+  void take(const Step& step, const Choice& choice) {
+    paths_[step.sw] = {first_turn(step, choice), layers_via(choice)};
   }
 
  private:
@@ -54,22 +65,28 @@ class Choices {
     LayerMask needs = 0;
   };
 
-  [[nodiscard]] LayerMask layers_via(const Link& link) const {
-    const Path& next = paths_[link.to];
-    return next.layers & allowed_[next.first_turn + link.reverse_slot];
+  static TurnIndex first_turn(const Step& step, const Choice& choice) {
+    return step.first_turn + TurnIndex{choice.slot} * step.links;
+  }
+  [[nodiscard]] LayerMask layers_via(const Choice& choice) const {
+    const Path& next = paths_[choice.to];
+    return next.layers & allowed_[next.first_turn + choice.reverse_slot];
   }
   void gather_needs(SwitchIndex target);
-  [[nodiscard]] bool suits_children(SwitchIndex sw, const Link& link) const;
+  [[nodiscard]] bool suits_children(const Step& step, const Choice& choice) const;
 
   const SwitchGraph& graph_;
   const BaseRoutes& base_;
   std::vector<LayerMask> allowed_;  // with one more row, for leaving the last switch
+  std::vector<Choice> cables_;
+  std::vector<Step> blank_steps_;  // by switch, with all of `cables_` to choose from
   std::vector<Hops> hops_;
   std::vector<SwitchIndex> order_;
   std::vector<Family> families_;
-  std::vector<LinkIndex> nearer_;
   std::vector<Step> steps_;
+  std::vector<std::span<const Step>> levels_;
   std::vector<Choice> choices_;
+  std::size_t choice_count_ = 0;
   std::vector<Path> paths_;
 };
 

@@ -3,12 +3,14 @@
 #include <algorithm>
 #include <boost/range/iterator_range_core.hpp>
 
+#include "routing/lash/choices.hpp"
+
 namespace lanewise::lash {
 namespace {
 
 // Aims a fifth below the peak, but leaves alone what is near the load that the mean pair meets.
 Price ceiling_of(std::span<const Price> prices) {
-  constexpr double kOfPeak = 0.8;
+  constexpr double kOfPeak = 0.78;
   constexpr double kOfTypical = 1.2;
   double peak = 0;
   double sum = 1;
@@ -22,91 +24,96 @@ Price ceiling_of(std::span<const Price> prices) {
   return static_cast<Price>(std::max(kOfPeak * peak, kOfTypical * squares / sum));
 }
 
+using Choice = Choices::Choice;
+
 class Reliever {
  public:
-  Reliever(const SwitchGraph& graph, Choices& choices, CableLoads& loads, Price ceiling)
-      : graph_(graph), choices_(choices), loads_(loads), ceiling_(ceiling), peak_(graph.size()) {}
+  Reliever(const SwitchGraph& graph, Choices& choices, Prices& prices, Price ceiling)
+      : graph_(graph),
+        choices_(choices),
+        prices_(prices),
+        ceiling_(ceiling),
+        taken_(graph.size()),
+        peak_(graph.size()) {}
 
   // Only a switch that relays for no other moves, so no other path changes, nor leaves its layer.
   void relieve(SwitchIndex target, PortTree tree) {
     target_ = target;
-    tree_ = tree;
     relays_.assign(graph_.size(), 0);
     peak_[target] = 0;
     const auto steps = choices_.steps();
     for (const auto& step : steps) {
-      const PortIndex port = port_of(step.sw);
-      const Link& link = loads_.exit(port).link;
-      choices_.take(step, link);
-      relays_[link.to] = 1;
-      peak_[step.sw] = std::max(loads_.prices()[port], peak_[link.to]);
+      const Choice& choice = taken_[step.sw] =
+          *std::ranges::find(choices_.of(step), tree[step.sw], &Choice::number);
+      choices_.take(step, choice);
+      relays_[choice.to] = 1;
+      peak_[step.sw] =
+          std::max(prices_[graph_.port_zero(step.sw) + choice.number], peak_[choice.to]);
     }
     for (const auto& step : boost::make_iterator_range(steps.rbegin(), steps.rend())) {
-      if (peak_[step.sw] > ceiling_ && relays_[step.sw] == 0 && choices_.of(step).size() > 1)
-        move(step);
+      if (peak_[step.sw] <= ceiling_ || relays_[step.sw] != 0 || step.choice_count == 1) continue;
+      move(step);
+      tree[step.sw] = taken_[step.sw].number;
     }
   }
 
  private:
-  [[nodiscard]] PortIndex port_of(SwitchIndex sw) const { return graph_.port_zero(sw) + tree_[sw]; }
-
+  // Calls visit(price, that of the switch's own pairs) for each cable of its path by `first`.
   template <class Visit>
-  void along_path(PortIndex port, Visit visit) const {
-    for (visit(port); loads_.exit(port).link.to != target_; visit(port))
-      port = port_of(loads_.exit(port).link.to);
-  }
-
-  [[nodiscard]] Price peak_with(PortIndex first, std::int64_t pairs) const {
-    Price peak = 0;
-    along_path(first, [&](PortIndex port) {
-      peak =
-          std::max(peak, (loads_.prices()[port] & ~kPortBits) + pairs * loads_.exit(port).per_pair);
-    });
-    return peak;
+  void along_path(const Choices::Step& step, Choice first, Visit visit) {
+    for (SwitchIndex sw = step.sw; sw != target_; sw = first.to, first = taken_[sw])
+      visit(prices_[graph_.port_zero(sw) + first.number], kOnePair * step.hosts * first.weight);
   }
 
   void move(const Choices::Step& step) {
-    const std::int64_t pairs = graph_.hosts(step.sw);
-    PortIndex best = port_of(step.sw);
-    Price least = peak_with(best, 0);
-    if (pairs == 0 || least <= ceiling_) return;
-    along_path(best, [&](PortIndex port) { loads_.add(port, -pairs); });
-    for (const auto& choice : choices_.of(step)) {
-      const Price peak = peak_with(choice.port, pairs);
-      if (peak >= least || !choices_.permits(step, loads_.exit(choice.port).link)) continue;
+    Choice& best = taken_[step.sw];
+    Price least = 0;
+    along_path(step, best, [&](Price price, Price) { least = std::max(least, price); });
+    if (step.hosts == 0 || least <= ceiling_) return;
+    along_path(step, best, [](Price& price, Price own) { price -= own; });
+    for (const Choice& choice : choices_.of(step)) {
+      Price peak = 0;
+      along_path(step, choice, [&](Price price, Price own) { peak = std::max(peak, price + own); });
+      if (peak >= least || !choices_.permits(step, choice)) continue;
       least = peak;
-      best = choice.port;
+      best = choice;
     }
-    along_path(best, [&](PortIndex port) { loads_.add(port, pairs); });
-    tree_[step.sw] = static_cast<PortNumber>(loads_.prices()[best]);
-    relays_[loads_.exit(best).link.to] = 1;
+    along_path(step, best, [](Price& price, Price own) { price += own; });
+    relays_[best.to] = 1;
   }
 
   const SwitchGraph& graph_;
   Choices& choices_;
-  CableLoads& loads_;
+  Prices& prices_;
   Price ceiling_;
   SwitchIndex target_ = 0;
-  PortTree tree_;
+  std::vector<Choice> taken_;  // by switch
   std::vector<Price> peak_;
   std::vector<std::uint8_t> relays_;
 };
 
 }  // namespace
 
-void relieve_hot_cables(const Fabric& fabric, const SwitchGraph& graph, Choices& choices,
-                        CableLoads& loads, Matrix<PortNumber>& forwarding) {
-  const Price ceiling = ceiling_of(loads.prices());
-  Reliever reliever(graph, choices, loads, ceiling);
-  std::vector<Cable> hot(graph.cables().begin(), graph.cables().end());
+void relieve_hot_cables(const Fabric& fabric, const SwitchGraph& graph, const BaseRoutes& base,
+                        Prices& prices, Matrix<PortNumber>& forwarding) {
+  struct Hot {
+    SwitchIndex sw;
+    PortNumber number;
+  };
+  const Price ceiling = ceiling_of(prices);
+  Choices choices(graph, base);
+  Reliever reliever(graph, choices, prices, ceiling);
+  std::vector<Hot> hot;
+  for (const Cable& cable : graph.cables())
+    hot.push_back({fabric.port(cable.port).node, cable.number});
   std::vector<PortTree> trees;
   for (const SwitchIndex target : graph.switches()) {
-    std::erase_if(hot, [&](const Cable& cable) { return loads.prices()[cable.port] <= ceiling; });
+    std::erase_if(hot, [&](Hot cable) {
+      return prices[graph.port_zero(cable.sw) + cable.number] <= ceiling;
+    });
     list_host_trees(fabric, target, forwarding, trees);
     std::erase_if(trees, [&](PortTree tree) {
-      return std::ranges::none_of(hot, [&](const Cable& cable) {
-        return tree[fabric.port(cable.port).node] == cable.number;
-      });
+      return std::ranges::none_of(hot, [&](Hot cable) { return tree[cable.sw] == cable.number; });
     });
     if (!trees.empty()) choices.aim_at(target);
     for (const PortTree tree : trees) reliever.relieve(target, tree);

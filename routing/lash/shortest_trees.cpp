@@ -12,16 +12,14 @@ class Planter {
  public:
   explicit Planter(const SwitchGraph& graph)
       : graph_(graph),
-        dimension_(find_dimensions(graph)),
         result_{{graph.size(), graph.size(), kNoSlot}, {}},
-        cost_(graph.size()),
+        best_(graph.size()),
         flow_(graph.size()) {
-    for (LinkIndex link = 0; link < graph.link_count(); ++link) {
-      float speed = 0;
-      for (const auto cable : graph.cables_of(link)) speed += 1 / graph.cables()[cable].slowness;
-      slowness_.push_back(1 / speed);
-    }
-    result_.price = slowness_;
+    const std::vector<Dimension> dimensions = find_dimensions(graph);
+    for (LinkIndex link = 0; link < graph.link_count(); ++link)
+      ways_in_.push_back({graph.weight(graph.link(link).reverse),
+                          static_cast<ShortIndex>(graph.to(link)), dimensions[link],
+                          graph.link(link).reverse_slot});
   }
 
   // The first trees were chosen knowing nothing of the others, so all are chosen a second time.
@@ -35,26 +33,42 @@ class Planter {
         add_load(target, 1);
       }
     }
+    for (LinkIndex link = 0; link < graph_.link_count(); ++link)
+      result_.price.push_back(ways_in_[graph_.link(link).reverse].price);
     return std::move(result_);
   }
 
  private:
+  // A link into a switch, kept at the index of its reverse.
+  struct WayIn {
+    float price;
+    ShortIndex from;
+    Dimension dimension;
+    Slot slot;
+  };
+
+  // From near to far, each switch offers its path to its neighbours. The farthest, which are often
+  // most of all, have no takers.
   void choose(SwitchIndex target) {
     const auto distances = graph_.distances(target);
-    cost_[target] = 0;
-    for (const SwitchIndex sw : std::span(order_).subspan(1)) {
-      // Hops, dimension, cost and slot in one word, so that the least is found without a branch.
-      // Positive floats are ordered as their bits are.
-      std::uint64_t best = std::numeric_limits<std::uint64_t>::max();
+    const auto tree = result_.trees[target];
+    const Hops farthest = distances[order_.back()];
+    std::ranges::fill(best_, std::numeric_limits<std::uint64_t>::max());
+    best_[target] = kNoSlot;
+    for (const SwitchIndex sw : order_) {
+      tree[sw] = static_cast<Slot>(best_[sw]);
+      if (distances[sw] == farthest) continue;
+      const auto own = std::bit_cast<float>(static_cast<std::uint32_t>(best_[sw] >> 8U));
+      const std::uint64_t hops = distances[sw];
       for (const LinkIndex link : graph_.links_from(sw)) {
-        const SwitchIndex next = graph_.to(link);
-        const std::uint64_t cost = std::bit_cast<std::uint32_t>(cost_[next] + result_.price[link]);
-        best = std::min(best, std::uint64_t{distances[next]} << 48U |
-                                  std::uint64_t{dimension_[link]} << 40U | cost << 8U |
-                                  graph_.slot_of(sw, link));
+        // Hops, dimension, cost and slot in one word, so that the least is found without a branch.
+        // Positive floats are ordered as their bits are.
+        const WayIn way = ways_in_[link];
+        const std::uint64_t cost = std::bit_cast<std::uint32_t>(own + way.price);
+        best_[way.from] =
+            std::min(best_[way.from],
+                     hops << 48U | std::uint64_t{way.dimension} << 40U | cost << 8U | way.slot);
       }
-      result_.trees[target][sw] = static_cast<Slot>(best);
-      cost_[sw] = std::bit_cast<float>(static_cast<std::uint32_t>(best >> 8U));
     }
   }
 
@@ -64,16 +78,15 @@ class Planter {
       const SwitchIndex sw = order_[i];
       const LinkIndex link = graph_.link_at(sw, result_.trees[target][sw]);
       const float flow = flow_[sw] + static_cast<float>(graph_.hosts(sw) * graph_.hosts(target));
-      result_.price[link] += sign * flow * slowness_[link];
+      ways_in_[graph_.link(link).reverse].price += sign * flow * graph_.weight(link);
       flow_[graph_.to(link)] += flow;
     }
   }
 
   const SwitchGraph& graph_;
-  std::vector<Dimension> dimension_;
   ShortestTrees result_;
-  std::vector<float> slowness_;
-  std::vector<float> cost_;
+  std::vector<WayIn> ways_in_;
+  std::vector<std::uint64_t> best_;
   std::vector<float> flow_;
   std::vector<SwitchIndex> order_;
 };

@@ -2,15 +2,21 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <numeric>
 
+#include "routing/fabric/builder.hpp"
+
 namespace lanewise::lash {
+
+static_assert(kMaxSwitches <= std::numeric_limits<ShortIndex>::max());
 
 SwitchGraph::SwitchGraph(const Fabric& fabric) {
   for (SwitchIndex sw = 0; sw < fabric.switch_count(); ++sw) {
     hosts_.push_back(static_cast<unsigned>(fabric.hosts_on(sw).size()));
     port_zero_.push_back(fabric.port_index(sw, 0));
     most_hosts_ = std::max(most_hosts_, hosts_.back());
+    all_hosts_ += hosts_.back();
   }
   add_links(fabric);
   pair_links();
@@ -32,16 +38,24 @@ void SwitchGraph::add_links(const Fabric& fabric) {
     }
     std::ranges::sort(trunks);
     for (const auto& [neighbour, port] : trunks) {
-      if (link_count() == first_link_.back() || links_.back().to != neighbour) {
-        links_.push_back({neighbour, 0, 0, 0});
+      if (link_count() == first_link_.back() || to_.back() != neighbour) {
+        links_.emplace_back();
+        to_.push_back(static_cast<ShortIndex>(neighbour));
         first_cable_.push_back(static_cast<std::uint32_t>(cables_.size()));
       }
       const auto rate = static_cast<float>(fabric.port(port).rate.megabits_per_second());
-      cables_.push_back({port, fabric.port(port).number, static_cast<float>(fastest) / rate});
+      const auto weight = std::lround(static_cast<float>(fastest) / rate * kFastestWeight);
+      cables_.push_back({port, fabric.port(port).number, static_cast<Weight>(weight)});
     }
   }
   first_link_.push_back(link_count());
   first_cable_.push_back(static_cast<std::uint32_t>(cables_.size()));
+  for (LinkIndex link = 0; link < link_count(); ++link) {
+    float speed = 0;
+    for (const auto cable : cables_of(link))
+      speed += 1.0F / static_cast<float>(cables_[cable].weight);
+    weights_.push_back(1 / speed);
+  }
 }
 
 void SwitchGraph::pair_links() {
@@ -50,8 +64,8 @@ void SwitchGraph::pair_links() {
   for (const SwitchIndex sw : switches()) {
     for (const LinkIndex index : links_from(sw)) {
       Link& link = links_[index];
-      link.reverse_slot = met[link.to]++;
-      link.reverse = link_at(link.to, link.reverse_slot);
+      link.reverse_slot = met[to(index)]++;
+      link.reverse = link_at(to(index), link.reverse_slot);
       link.first_turn = turn_count_;
       turn_count_ += links_from(sw).size();
     }

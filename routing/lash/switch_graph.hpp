@@ -20,8 +20,14 @@ using Slot = std::uint8_t;
 inline constexpr Slot kNoSlot = 255;
 inline constexpr Hops kUnreachable = 0x7FFF;
 
+// A SwitchIndex in the inner loops, whose speed is that of the cache.
+using ShortIndex = std::uint16_t;
+
+// What a pair adds to a cable's use, in inverse proportion to its rate.
+using Weight = std::uint16_t;
+inline constexpr Weight kFastestWeight = 16;
+
 struct Link {
-  SwitchIndex to;
   LinkIndex reverse;
   TurnIndex first_turn;  // of the turns that end in this link
   Slot reverse_slot;
@@ -30,7 +36,7 @@ struct Link {
 struct Cable {
   PortIndex port;
   PortNumber number;
-  float slowness;  // 1 for the fabric's fastest
+  Weight weight;
 };
 
 // A loop over consecutive indices. Clang 14 cannot compile std::views::iota.
@@ -45,13 +51,18 @@ class SwitchGraph {
   [[nodiscard]] unsigned hosts(SwitchIndex sw) const { return hosts_[sw]; }
   [[nodiscard]] PortIndex port_zero(SwitchIndex sw) const { return port_zero_[sw]; }
   [[nodiscard]] unsigned most_hosts() const { return most_hosts_; }
+  [[nodiscard]] unsigned all_hosts() const { return all_hosts_; }
 
   [[nodiscard]] LinkIndex link_count() const { return static_cast<LinkIndex>(links_.size()); }
   [[nodiscard]] Indices links_from(SwitchIndex sw) const {
     return {first_link_[sw], first_link_[sw + 1]};
   }
   [[nodiscard]] const Link& link(LinkIndex index) const { return links_[index]; }
-  [[nodiscard]] SwitchIndex to(LinkIndex index) const { return links_[index].to; }
+  [[nodiscard]] SwitchIndex to(LinkIndex index) const { return to_[index]; }
+  // By slot.
+  [[nodiscard]] std::span<const ShortIndex> neighbours(SwitchIndex sw) const {
+    return {to_.data() + first_link_[sw], to_.data() + first_link_[sw + 1]};
+  }
   [[nodiscard]] SwitchIndex from(LinkIndex index) const { return to(links_[index].reverse); }
   [[nodiscard]] LinkIndex link_at(SwitchIndex sw, Slot slot) const {
     return first_link_[sw] + slot;
@@ -69,6 +80,8 @@ class SwitchGraph {
   [[nodiscard]] Indices cables_of(LinkIndex index) const {
     return {first_cable_[index], first_cable_[index + 1]};
   }
+  // Of the link's cables together.
+  [[nodiscard]] float weight(LinkIndex index) const { return weights_[index]; }
   [[nodiscard]] PortNumber a_port_of(SwitchIndex sw, Slot slot) const {
     return cables_[first_cable_[link_at(sw, slot)]].number;
   }
@@ -86,9 +99,12 @@ class SwitchGraph {
 
   std::vector<unsigned> hosts_;
   unsigned most_hosts_ = 0;
+  unsigned all_hosts_ = 0;
   std::vector<PortIndex> port_zero_;
   std::vector<LinkIndex> first_link_;
   std::vector<Link> links_;
+  std::vector<ShortIndex> to_;  // by link
+  std::vector<float> weights_;
   std::vector<std::uint32_t> first_cable_;
   std::vector<Cable> cables_;
   TurnIndex turn_count_ = 0;

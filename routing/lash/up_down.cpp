@@ -47,14 +47,14 @@ void UpDown::complete_tree(SwitchIndex target, std::span<Slot> tree,
     const bool goes_up = sw != target && climbs(graph_.link_at(sw, tree[sw]));
     const Hops length = hops[sw] + 1;
     for (const LinkIndex link : graph_.links_from(sw)) {
-      const Link& back = graph_.link(link);
+      const SwitchIndex near = graph_.to(link);
       // A descending path can be joined from above too, so it replaces one that is as long.
       const bool is_wanted =
-          climbs(link) ? !goes_up && hops[back.to] >= length : hops[back.to] == kUnreachable;
-      if (!is_wanted || given_hops[back.to] != kUnreachable) continue;
-      if (hops[back.to] == kUnreachable) next_level.push_back(back.to);
-      tree[back.to] = back.reverse_slot;
-      hops[back.to] = length;
+          climbs(link) ? !goes_up && hops[near] >= length : hops[near] == kUnreachable;
+      if (!is_wanted || given_hops[near] != kUnreachable) continue;
+      if (hops[near] == kUnreachable) next_level.push_back(near);
+      tree[near] = graph_.link(link).reverse_slot;
+      hops[near] = length;
     }
   };
   auto next_given = given.begin();

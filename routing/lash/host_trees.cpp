@@ -1,0 +1,119 @@
+#include "routing/lash/host_trees.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace lanewise::lash {
+
+using Choice = Choices::Choice;
+using Step = Choices::Step;
+
+// Balanced base trees have few alternatives each, and their senders gain nothing by a favourite.
+HostTrees::HostTrees(const SwitchGraph& graph, const BaseRoutes& base)
+    : graph_(graph),
+      has_favourites_(!base.is_balanced),
+      choices_(graph, base),
+      favourites_(graph),
+      costs_(graph.size()),
+      flows_(graph.size()) {}
+
+// Calls visit(its index, its place at its switch, its port).
+template <class Visit>
+void HostTrees::for_each_choice(Visit visit) const {
+  for (const Step& step : choices_.steps()) {
+    const PortIndex port_zero = graph_.port_zero(step.sw);
+    unsigned place = 0;
+    for (const Choice& choice : choices_.of(step)) {
+      visit(step.first_choice + place, place, port_zero + choice.number);
+      ++place;
+    }
+  }
+}
+
+template <class Accept>
+void HostTrees::decide(const Step& step, Accept accept) {
+  const Price* price = &prices_[step.first_choice];
+  const Price* const costs = costs_.data();
+  Price best = std::numeric_limits<Price>::max();
+  for (const Choice& choice : choices_.of(step)) {
+    // Which are accepted is hard to predict, so this avoids a branch.
+    best = std::min(best, (costs[choice.to] + *price++) | Price{!accept(choice)} << 62U);
+  }
+  const auto index = static_cast<std::uint32_t>(step.first_choice + (best & kNameBits));
+  const Choice choice = choices_.all()[index];
+  decisions_[step.sw] = {choice, costs[choice.to], prices_[index] & ~kNameBits, index};
+}
+
+void HostTrees::choose(PortTree tree) {
+  const auto levels = choices_.levels();
+  for (const auto& level : levels) {
+    for (const Step& step : level) {
+      const Decision& decision = decisions_[step.sw];
+      const auto fits = [&](const Choice& choice) { return choices_.permits(step, choice); };
+      // Prices only rise, so the last tree's choice is still the best if its own has not.
+      if (decision.cost_beyond != costs_[decision.choice.to])
+        decide(step, [](const Choice&) { return true; });
+      // The cheapest mostly fits, so only that one is checked at first.
+      if (!fits(decision.choice)) decide(step, fits);
+      choices_.take(step, decision.choice);
+      costs_[step.sw] = decision.cost_beyond + decision.own_price;
+      tree[step.sw] = decision.choice.number;
+    }
+    if (has_favourites_ && &level != &levels.back()) favour(level);
+  }
+}
+
+void HostTrees::favour(std::span<const Step> level) {
+  const auto [sw, discount] = favourites_.pick(level, costs_);
+  costs_[sw] -= discount;
+  for (const SwitchIndex near : graph_.neighbours(sw)) {
+    if (choices_.hops(near) > choices_.hops(sw)) decisions_[near].cost_beyond = kStale;
+  }
+}
+
+void HostTrees::carry(std::int64_t crowding) {
+  const auto steps = choices_.steps();
+  for (auto step = steps.rbegin(); step != steps.rend(); ++step) {
+    std::int64_t pairs = flows_[step->sw] + step->hosts;
+    if (pairs == 0) continue;
+    Decision& decision = decisions_[step->sw];
+    flows_[step->sw] = 0;
+    flows_[decision.choice.to] += pairs;
+    if (step->hosts > 1) {
+      pairs += crowding;
+      ++crowded_[decision.index];
+    }
+    prices_[decision.index] += pairs * decision.choice.weight * kOnePair;
+    decision.cost_beyond = kStale;
+  }
+}
+
+void HostTrees::route(SwitchIndex target, std::span<const PortTree> trees, Prices& prices) {
+  // High enough that no discounts take a cost below zero.
+  constexpr Price kCostAtTarget = Price{1} << 48U;
+  choices_.aim_at(target);
+  prices_.resize(choices_.all().size());
+  crowded_.assign(prices_.size(), 0);
+  decisions_.assign(graph_.size(), {});
+  costs_[target] = kCostAtTarget;
+  for_each_choice([&](std::size_t index, unsigned place, PortIndex port) {
+    prices_[index] = prices[port] + place;
+  });
+  if (has_favourites_) favourites_.aim_at(choices_, prices_);
+
+  // The hosts of one switch often send to those of another all at once, so these trees should
+  // leave a switch by different cables. Until all are routed, a cable that one takes counts as
+  // carrying more. One steady flow is worth as many pairs as there are hosts.
+  const std::int64_t crowding = graph_.all_hosts() / graph_.hosts(target);
+  for (const PortTree tree : trees) {
+    choose(tree);
+    carry(crowding);
+  }
+  flows_[target] = 0;
+  for_each_choice([&](std::size_t index, unsigned place, PortIndex port) {
+    prices[port] = prices_[index] - place -
+                   crowded_[index] * crowding * choices_.all()[index].weight * kOnePair;
+  });
+}
+
+}  // namespace lanewise::lash
