@@ -7,6 +7,7 @@
 #include "routing/fabric/fabric.hpp"
 #include "routing/tables/routes.hpp"
 #include "routing/verify/listed_traffic.hpp"
+#include "routing/verify/losses.hpp"
 #include "routing/verify/variants.hpp"
 
 namespace lanewise {
@@ -25,12 +26,6 @@ inline TrafficMask traffic_in(TurnTraffic turn, unsigned variant) {
   return (turn >> (variant % kVariantsPerPass * kTrafficBits)) & ((1U << kTrafficBits) - 1);
 }
 
-// Packets that meet a dead end or a circle.
-struct Losses {
-  std::uint64_t host_pairs = 0;  // of LIDs
-  Diagnostics witness{};         // of one between hosts if there is one; empty if nothing is lost
-};
-
 struct Trace {
   Variants variants;
   Losses losses{};
@@ -47,15 +42,17 @@ struct Trace {
   // By port: the pairs of host LIDs that it carries to another switch.
   std::vector<std::uint64_t> load{};
 
-  [[nodiscard]] TrafficMask traffic(std::size_t turn, unsigned variant) const {
-    return traffic_in(turns[variant / kVariantsPerPass][turn], variant);
+  // Those of a trunk port, from the pass that traced `variant`.
+  [[nodiscard]] std::span<const TurnTraffic> turns_of(const Fabric& fabric, PortIndex port,
+                                                      unsigned variant) const {
+    return std::span(turns[variant / kVariantsPerPass])
+        .subspan(first_turn[port], trunks[fabric.port(port).peer_switch].size() + 1);
   }
-  // Over all turns of a trunk port.
+  // Over all of them.
   [[nodiscard]] TrafficMask sent_by(const Fabric& fabric, PortIndex port, unsigned variant) const {
-    TrafficMask sent = 0;
-    for (std::size_t i = 0; i <= trunks[fabric.port(port).peer_switch].size(); ++i)
-      sent |= traffic(first_turn[port] + i, variant);
-    return sent;
+    TurnTraffic sent = 0;
+    for (const TurnTraffic turn : turns_of(fabric, port, variant)) sent |= turn;
+    return traffic_in(sent, variant);
   }
 };
 

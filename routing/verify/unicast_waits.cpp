@@ -4,6 +4,7 @@
 #include <array>
 #include <bit>
 #include <functional>
+#include <utility>
 
 #include "routing/verify/lane_check.hpp"
 
@@ -17,21 +18,13 @@ void for_each_bit(std::uint32_t bits, Visit&& visit) {
   for (; bits != 0; bits &= bits - 1) visit(static_cast<unsigned>(std::countr_zero(bits)));
 }
 
-using VlMask = std::uint16_t;
+// The VLs that a packet waits for; above them, those that only unasked traffic adds.
+using Wanted = std::uint32_t;
 
-// Of one turn, by the VL that a packet holds: the VLs that it waits for.
+// Of one turn, by the VL that a packet holds.
 struct Needs {
-  std::array<VlMask, kSlCount> asked{};
-  std::array<VlMask, kSlCount> unasked{};
+  std::array<Wanted, kSlCount> wanted{};
   std::uint32_t held = 0;
-
-  void add(const Needs& more) {
-    for (unsigned vl = 0; vl < kSlCount; ++vl) {
-      asked[vl] |= more.asked[vl];
-      unasked[vl] |= more.unasked[vl];
-    }
-    held |= more.held;
-  }
 };
 
 class WaitCollector {
@@ -138,46 +131,54 @@ class WaitCollector {
     KindOfTurn& kind = kinds_[key >> (std::numeric_limits<std::uint64_t>::digits - kKindBits)];
     if (kind.held == &held && kind.wanted == &wanted && kind.traffic == traffic) return kind.needs;
     kind = {&held, &wanted, traffic, {}};
-    const auto note = [&](std::array<VlMask, kSlCount>& wanted_by_held, unsigned sl) {
+    const auto note = [&](unsigned sl, unsigned first_bit) {
       if (held[sl] == kDropVl || wanted[sl] == kDropVl) return;
-      wanted_by_held[raw(held[sl])] |= static_cast<VlMask>(1U << raw(wanted[sl]));
+      kind.needs.wanted[raw(held[sl])] |= 1U << (first_bit + raw(wanted[sl]));
       kind.needs.held |= 1U << raw(held[sl]);
     };
-    for_each_bit(sls_of(traffic), [&](unsigned sl) { note(kind.needs.asked, sl); });
-    if ((traffic & kUnasked) != 0) note(kind.needs.unasked, 0);
+    for_each_bit(sls_of(traffic), [&](unsigned sl) { note(sl, 0); });
+    if ((traffic & kUnasked) != 0) note(0, kSlCount);
     return kind.needs;
   }
 
-  void add_waits_of(PortIndex port) {
+  // Fills `wanted_` for a trunk, and gives the VLs that its packets hold.
+  std::uint32_t gather_needs(PortIndex port) {
     const std::vector<Inlet>& inlets = variants_of(port);
-    const std::vector<SlToVl>& maps = lanes_.profile(port).by_inlet;
-    const auto& onward = onward_from(port);
+    const std::span<const PortIndex> onward = onward_from(port);
+    const Inlet next_inlet = lanes_.inlet_of[fabric_.port(port).peer];
     std::uint32_t held_vls = 0;
-    taken_.clear();
-    for (std::size_t i = 0; i < onward.size(); ++i) {
-      for (unsigned variant = 0; variant < inlets.size(); ++variant) {
-        const TrafficMask traffic = trace_.traffic(trace_.first_turn[port] + i, variant);
-        if (traffic == 0) continue;
-        const Needs& needs = needs_of(maps[inlets[variant]],
-                                      lanes_.sl_to_vl(fabric_.port(port).peer, onward[i]), traffic);
-        held_vls |= needs.held;
-        if (!taken_.empty() && taken_.back().first == onward[i]) {
-          taken_.back().second.add(needs);
-        } else {
-          taken_.emplace_back(onward[i], needs);
-        }
+    for (unsigned variant = 0; variant < inlets.size(); ++variant) {
+      const SlToVl& held = lanes_.profile(port).by_inlet[inlets[variant]];
+      const auto turns = trace_.turns_of(fabric_, port, variant);
+      const Needs* needs = nullptr;
+      std::pair<TrafficMask, unsigned> last;
+      for (std::size_t i = 0; i < onward.size(); ++i) {
+        const std::pair<TrafficMask, unsigned> kind(traffic_in(turns[i], variant),
+                                                    lanes_.profile_of[onward[i]]);
+        if (kind.first == 0) continue;
+        if (std::exchange(last, kind) != kind)
+          needs = &needs_of(held, lanes_.profile(onward[i]).by_inlet[next_inlet], kind.first);
+        held_vls |= needs->held;
+        for_each_bit(needs->held, [&](unsigned vl) { wanted_[vl][i] |= needs->wanted[vl]; });
       }
     }
-    for_each_bit(held_vls, [&](unsigned held) {
-      const auto emit = [&](Waits& waits, PortIndex out, std::uint32_t vls) {
-        for_each_bit(vls, [&](unsigned vl) {
-          waits.emplace_back(buffer_of(port, static_cast<Vl>(held)),
-                             buffer_of(out, static_cast<Vl>(vl)));
-        });
-      };
-      for (const auto& [out, needs] : taken_) {
-        emit(waits_.asked, out, needs.asked[held]);
-        emit(waits_.unasked, out, needs.unasked[held] & ~needs.asked[held]);
+    return held_vls;
+  }
+
+  void add_waits_of(PortIndex port) {
+    const std::span<const PortIndex> onward = onward_from(port);
+    for_each_bit(gather_needs(port), [&](unsigned held) {
+      const Buffer from = buffer_of(port, static_cast<Vl>(held));
+      for (std::size_t i = 0; i < onward.size(); ++i) {
+        const Wanted wanted = std::exchange(wanted_[held][i], 0);
+        if (wanted == 0) continue;
+        const auto emit = [&](Waits& waits, std::uint16_t vls) {
+          for_each_bit(vls, [&](unsigned vl) {
+            waits.emplace_back(from, buffer_of(onward[i], static_cast<Vl>(vl)));
+          });
+        };
+        emit(waits_.asked, wanted);
+        emit(waits_.unasked, wanted >> kSlCount & ~wanted);
       }
     });
   }
@@ -188,8 +189,8 @@ class WaitCollector {
   LaneCheck check_;
   std::array<std::uint32_t, kUnaskedBit> sls_of_layer_{};
   std::vector<KindOfTurn> kinds_ = std::vector<KindOfTurn>(1U << kKindBits);
-  std::vector<Inlet> inlets_;                       // of the switch in hand
-  std::vector<std::pair<PortIndex, Needs>> taken_;  // the turns of the port in hand
+  std::vector<Inlet> inlets_;                   // of the switch in hand
+  Matrix<Wanted> wanted_{kSlCount, kMaxPorts};  // [VL held][turn] of the port in hand
   UnicastWaits waits_;
 };
 
