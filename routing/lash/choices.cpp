@@ -8,27 +8,37 @@ namespace lanewise::lash {
 Choices::Choices(const SwitchGraph& graph, const BaseRoutes& base)
     : graph_(graph),
       base_(base),
-      allowed_(base.allowed),
+      allowed_(kMaxPorts, kAllLayers),
       choices_(graph.cables().size()),
       paths_(graph.size()) {
-  allowed_.resize(allowed_.size() + kMaxPorts, kAllLayers);
   cables_.reserve(graph.cables().size());
   for (const SwitchIndex sw : graph.switches()) {
     const auto first = static_cast<std::uint32_t>(cables_.size());
+    const auto first_row = static_cast<TurnIndex>(allowed_.size());
     const Indices links = graph.links_from(sw);
     for (const LinkIndex link : links) {
+      const auto row = static_cast<std::uint16_t>(share_row(
+          first_row, std::span(base.allowed).subspan(graph.link(link).first_turn, links.size())));
       for (const auto index : graph.cables_of(link)) {
         const Cable& cable = graph.cables()[index];
-        cables_.push_back({static_cast<ShortIndex>(graph.to(link)), cable.weight,
-                           graph.slot_of(sw, link), graph.link(link).reverse_slot, cable.number});
+        cables_.push_back({static_cast<ShortIndex>(graph.to(link)), cable.weight, row,
+                           graph.link(link).reverse_slot, cable.number});
       }
     }
     std::ranges::sort(std::span(cables_).subspan(first), {}, &Choice::number);
-    blank_steps_.push_back(
-        {first, links.empty() ? 0 : graph.link(links.front()).first_turn,
-         static_cast<ShortIndex>(sw), 0, 0, static_cast<std::uint8_t>(cables_.size() - first),
-         static_cast<std::uint8_t>(links.size()), static_cast<std::uint8_t>(graph.hosts(sw))});
+    blank_steps_.push_back({first, first_row, static_cast<ShortIndex>(sw), 0, 0,
+                            static_cast<std::uint8_t>(cables_.size() - first),
+                            static_cast<std::uint8_t>(graph.hosts(sw))});
   }
+}
+
+// Where `row` is, counting from `first_row`. Adds it if it is new.
+TurnIndex Choices::share_row(TurnIndex first_row, std::span<const LayerMask> row) {
+  std::size_t start = first_row;
+  while (start < allowed_.size() && !std::equal(row.begin(), row.end(), &allowed_[start]))
+    start += row.size();
+  if (start == allowed_.size()) allowed_.insert(allowed_.end(), row.begin(), row.end());
+  return static_cast<TurnIndex>(start - first_row);
 }
 
 void Choices::gather_needs(SwitchIndex target) {
@@ -52,8 +62,8 @@ bool Choices::suits_children(const Step& step, const Choice& choice) const {
   unsigned missing = 0;
   for (SwitchIndex child = families_[step.sw].first_child; child != kNone;
        child = families_[child].next_sibling) {
-    missing |= families_[child].needs &
-               ~allowed_[first_turn(step, choice) + families_[child].slot_at_parent];
+    missing |=
+        families_[child].needs & ~allowed_[row_of(step, choice) + families_[child].slot_at_parent];
   }
   return missing == 0;
 }
@@ -62,7 +72,7 @@ void Choices::aim_at(SwitchIndex target) {
   measure_tree(graph_, target, base_.trees[target], hops_);
   sort_by_hops(hops_, order_);
   gather_needs(target);
-  paths_[target] = {graph_.turn_count(), kAllLayers};
+  paths_[target] = {0, kAllLayers};
   steps_.clear();
   const std::span<const Hops> hops = hops_;
   Choice* end = choices_.data();

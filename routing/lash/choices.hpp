@@ -13,18 +13,17 @@ class Choices {
   struct alignas(std::uint64_t) Choice {
     ShortIndex to;
     Weight weight;
-    Slot slot;
+    std::uint16_t row;  // of the turns into it, from its switch's `first_row`
     Slot reverse_slot;
     PortNumber number;
   };
   struct Step {
     std::uint32_t first_choice;
-    TurnIndex first_turn;  // of those through the switch
+    TurnIndex first_row;
     ShortIndex sw;
     LayerMask whole;        // must hold its whole path
     LayerMask after_first;  // must hold its path but for the first turn
     std::uint8_t choice_count;
-    std::uint8_t links;
     std::uint8_t hosts;
   };
 
@@ -50,13 +49,13 @@ class Choices {
            0;
   }
   void take(const Step& step, const Choice& choice) {
-    paths_[step.sw] = {first_turn(step, choice), layers_via(choice)};
+    paths_[step.sw] = {row_of(step, choice), layers_via(choice)};
   }
 
  private:
   struct Path {
-    TurnIndex first_turn;  // of the turns into its first link
-    LayerMask layers;      // that hold all its turns
+    TurnIndex row;     // of the turns into its first link
+    LayerMask layers;  // that hold all its turns
   };
   struct Family {
     SwitchIndex first_child = kNone;  // of those that need a layer for the turn through here
@@ -65,19 +64,22 @@ class Choices {
     LayerMask needs = 0;
   };
 
-  static TurnIndex first_turn(const Step& step, const Choice& choice) {
-    return step.first_turn + TurnIndex{choice.slot} * step.links;
+  static TurnIndex row_of(const Step& step, const Choice& choice) {
+    return step.first_row + choice.row;
   }
   [[nodiscard]] LayerMask layers_via(const Choice& choice) const {
     const Path& next = paths_[choice.to];
-    return next.layers & allowed_[next.first_turn + choice.reverse_slot];
+    return next.layers & allowed_[next.row + choice.reverse_slot];
   }
+  TurnIndex share_row(TurnIndex first_row, std::span<const LayerMask> row);
   void gather_needs(SwitchIndex target);
   [[nodiscard]] bool suits_children(const Step& step, const Choice& choice) const;
 
   const SwitchGraph& graph_;
   const BaseRoutes& base_;
-  std::vector<LayerMask> allowed_;  // with one more row, for leaving the last switch
+  // The rows of BaseRoutes::allowed, after one for leaving the last switch. A switch's links share
+  // those that are alike, which keeps them in the cache: in a tree it has only two.
+  std::vector<LayerMask> allowed_;
   std::vector<Choice> cables_;
   std::vector<Step> blank_steps_;  // by switch, with all of `cables_` to choose from
   std::vector<Hops> hops_;

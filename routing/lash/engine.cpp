@@ -46,7 +46,7 @@ Routes route(const Fabric& fabric, const LanePlan& plan, LayerCount available, u
   const SwitchGraph graph(fabric);
   const UpDown up_down = least_harmful_rule(graph);
   BaseRoutes base = route_on_fewest_lanes(graph, up_down, available, threads);
-  Routes routes{spread_destinations(fabric, graph, base),
+  Routes routes{spread_destinations(fabric, graph, base, threads),
                 std::move(base.layer_of),
                 plan.classes(base.used),
                 plan.tables(base.used),

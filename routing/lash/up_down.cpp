@@ -58,11 +58,13 @@ void UpDown::complete_tree(SwitchIndex target, std::span<Slot> tree,
     }
   };
   auto next_given = given.begin();
-  for (Hops length = 0; !level.empty() || next_given != given.end(); ++length) {
+  std::size_t missing = graph_.size() - given.size();
+  for (Hops length = 0; missing > 0 && (!level.empty() || next_given != given.end()); ++length) {
     for (; next_given != given.end() && hops[*next_given] == length; ++next_given)
       level.push_back(*next_given);
     next_level.clear();
     std::ranges::for_each(level, offer_path_of);
+    missing -= next_level.size();
     level.swap(next_level);
   }
 }

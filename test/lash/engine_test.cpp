@@ -121,7 +121,7 @@ TEST_CASE("the layers can be capped, and one is safe on every SL") {
 }
 
 TEST_CASE("the tables depend on neither discovery order nor thread count") {
-  const Fabric fabric = generated(GENERATE("random:400x8,hosts=1", "fattree:18,hosts=2,cut=9"));
+  const Fabric fabric = generated(GENERATE("random:512x8,hosts=1", "fattree:18,hosts=2,cut=9"));
   const SafeRouting expected = routed(fabric);
   const SafeRouting threaded = routed(fabric, {{}, kMaxDataVls, 4});
   CHECK((threaded.routes == expected.routes));
