@@ -1,6 +1,8 @@
 // For one target: where each switch may send, so that every path stays in its pair's layer.
 #pragma once
 
+#include <boost/range/adaptor/reversed.hpp>
+
 #include "routing/lash/tree.hpp"
 
 namespace lanewise::lash {
@@ -34,6 +36,7 @@ class Choices {
 
   // Every other switch that reaches the target, from near to far.
   [[nodiscard]] std::span<const Step> steps() const { return steps_; }
+  [[nodiscard]] auto steps_from_afar() const { return boost::adaptors::reverse(steps_); }
   // The same, by their hops.
   [[nodiscard]] std::span<const std::span<const Step>> levels() const { return levels_; }
   [[nodiscard]] Hops hops(SwitchIndex sw) const { return hops_[sw]; }

@@ -16,10 +16,9 @@ constexpr Price kParts = 12;
 
 void Favourites::aim_at(const Choices& choices, std::span<const Price> prices) {
   std::ranges::fill(relays_, Relay{});
-  const auto steps = choices.steps();
-  for (auto step = steps.rbegin(); step != steps.rend(); ++step) {
-    Relay& relay = relays_[step->sw];
-    const std::int64_t all = relay.senders + step->hosts;
+  for (const Choices::Step& step : choices.steps_from_afar()) {
+    Relay& relay = relays_[step.sw];
+    const std::int64_t all = relay.senders + step.hosts;
     relay.mean_approach =
         relay.senders == 0
             ? kUnwanted
@@ -27,8 +26,8 @@ void Favourites::aim_at(const Choices& choices, std::span<const Price> prices) {
     if (all == 0) continue;
     const double so_far = relay.approach / static_cast<double>(all);
     const std::int64_t senders = std::min(hosts_, all);
-    const Price* price = &prices[step->first_choice];
-    for (const Choices::Choice& choice : choices.of(*step)) {
+    const Price* price = &prices[step.first_choice];
+    for (const Choices::Choice& choice : choices.of(step)) {
       // Ties go by port number, which follows the cabling plan where GUIDs do not.
       const Price own = (*price++ & ~kNameBits) + choice.number;
       relays_[choice.to].senders += senders;

@@ -116,14 +116,13 @@ void HostTrees::favour(std::span<const Step> level) {
 }
 
 void HostTrees::carry(std::int64_t crowding) {
-  const auto steps = choices_.steps();
-  for (auto step = steps.rbegin(); step != steps.rend(); ++step) {
-    std::int64_t pairs = flows_[step->sw] + step->hosts;
+  for (const Choices::Step& step : choices_.steps_from_afar()) {
+    std::int64_t pairs = flows_[step.sw] + step.hosts;
     if (pairs == 0) continue;
-    Decision& decision = decisions_[step->sw];
-    flows_[step->sw] = 0;
+    Decision& decision = decisions_[step.sw];
+    flows_[step.sw] = 0;
     flows_[decision.choice.to] += pairs;
-    if (step->hosts > 1) {
+    if (step.hosts > 1) {
       pairs += crowding;
       ++crowded_[decision.index];
     }

@@ -1,7 +1,6 @@
 #include "routing/lash/relief.hpp"
 
 #include <algorithm>
-#include <boost/range/iterator_range_core.hpp>
 
 #include "routing/lash/choices.hpp"
 
@@ -41,8 +40,7 @@ class Reliever {
     target_ = target;
     relays_.assign(graph_.size(), 0);
     peak_[target] = 0;
-    const auto steps = choices_.steps();
-    for (const auto& step : steps) {
+    for (const auto& step : choices_.steps()) {
       const Choice& choice = taken_[step.sw] =
           *std::ranges::find(choices_.of(step), tree[step.sw], &Choice::number);
       choices_.take(step, choice);
@@ -50,7 +48,7 @@ class Reliever {
       peak_[step.sw] =
           std::max(prices_[graph_.port_zero(step.sw) + choice.number], peak_[choice.to]);
     }
-    for (const auto& step : boost::make_iterator_range(steps.rbegin(), steps.rend())) {
+    for (const auto& step : choices_.steps_from_afar()) {
       if (peak_[step.sw] <= ceiling_ || relays_[step.sw] != 0 || step.choice_count == 1) continue;
       move(step);
       tree[step.sw] = taken_[step.sw].number;

@@ -12,8 +12,10 @@ void measure_tree(const SwitchGraph& graph, SwitchIndex target, std::span<const 
   const auto gets_nearer = [&](SwitchIndex sw) {
     return sw == target || (tree[sw] != kNoSlot && distances[after(sw)] < distances[sw]);
   };
-  if (std::all_of(graph.switches().begin(), graph.switches().end(), gets_nearer))
-    return hops.assign(distances.begin(), distances.end());
+  if (std::all_of(graph.switches().begin(), graph.switches().end(), gets_nearer)) {
+    hops.assign(distances.begin(), distances.end());
+    return;
+  }
 
   constexpr Hops kUnknown = 0xFFFF;
   hops.resize(graph.size());

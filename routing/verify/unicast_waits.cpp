@@ -156,7 +156,7 @@ class WaitCollector {
         const std::pair<TrafficMask, unsigned> kind(traffic_in(turns[i], variant),
                                                     lanes_.profile_of[onward[i]]);
         if (kind.first == 0) continue;
-        if (std::exchange(last, kind) != kind)
+        if (std::exchange(last, kind) != kind || needs == nullptr)
           needs = &needs_of(held, lanes_.profile(onward[i]).by_inlet[next_inlet], kind.first);
         held_vls |= needs->held;
         for_each_bit(needs->held, [&](unsigned vl) { wanted_[vl][i] |= needs->wanted[vl]; });
