@@ -14,8 +14,9 @@ add_executable(lanewise main.cpp)
 target_link_libraries(lanewise PRIVATE lanewise_tools)
 target_compile_definitions(lanewise PRIVATE LANEWISE_VERSION="${PROJECT_VERSION}")
 set_target_properties(lanewise PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
-# These take no time to speak of, and CLI11 and nlohmann/json take long to optimise.
-set_source_files_properties(main.cpp json_output.cpp PROPERTIES COMPILE_OPTIONS -O0)
+# CLI11 and nlohmann/json take long to optimise. Not -O0, here or in host/: the linker would use
+# these files' copies of std::string's and std::vector's members for the whole program.
+set_source_files_properties(main.cpp json_output.cpp PROPERTIES COMPILE_OPTIONS -O1)
 
 add_subdirectory(host)
 target_link_libraries(lanewise_tools PUBLIC lanewise_host)

@@ -1,3 +1,4 @@
+#include "routing/formats/unreadable.hpp"
 #include "tools/analysis/sa_model.hpp"
 #include "tools/commands.hpp"
 #include "tools/json_output.hpp"
@@ -20,10 +21,15 @@ void print_changes(const Changes& changes) {
 }  // namespace
 
 ExitCode run_diff(const Request& request) {
+  if (request.second.empty() != request.source.is_live) {
+    refuse_input({"CLI009", "there are not two fabrics to compare",
+                  "name two snapshots, or one and --live"});
+  }
   Source before = request.source;
   before.inputs = {request.first};
   before.is_live = false;
   Source after = request.source;
+  after.warns = false;
   if (!request.second.empty()) after.inputs = {request.second};
   Snapshot older = load(before, Depth::path_sls).snapshot;
   Snapshot newer = load(after, older.tables ? Depth::path_sls : Depth::topology).snapshot;

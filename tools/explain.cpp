@@ -1,4 +1,4 @@
-#include "routing/formats/scanner.hpp"
+#include "routing/formats/unreadable.hpp"
 #include "tools/analysis/lane_sets.hpp"
 #include "tools/commands.hpp"
 #include "tools/input/port_names.hpp"

@@ -14,6 +14,9 @@ struct Exports {
   std::string ibacm;
   std::string torus_conf;
 
+  [[nodiscard]] bool takes_standard_output() const {
+    return snapshot == "-" || lfts == "-" || ibacm == "-" || torus_conf == "-";
+  }
   [[nodiscard]] bool any() const {
     return !(snapshot + lfts + ibdmchk + ibacm + torus_conf).empty();
   }

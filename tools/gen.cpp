@@ -1,6 +1,6 @@
 #include "routing/fabric/builder.hpp"
 #include "routing/formats/net_file.hpp"
-#include "routing/formats/scanner.hpp"
+#include "routing/formats/unreadable.hpp"
 #include "tools/commands.hpp"
 #include "tools/input/files.hpp"
 

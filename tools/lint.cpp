@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "routing/formats/scanner.hpp"
+#include "routing/formats/unreadable.hpp"
 #include "tools/analysis/level_lanes.hpp"
 #include "tools/analysis/shadows.hpp"
 #include "tools/commands.hpp"

@@ -1,7 +1,7 @@
 // The command line. Only this file and the host subcommand's know CLI11.
 #include <CLI/CLI.hpp>
 
-#include "routing/formats/scanner.hpp"
+#include "routing/formats/unreadable.hpp"
 #include "tools/commands.hpp"
 #include "tools/host/command.hpp"
 
@@ -236,6 +236,13 @@ ExitCode run(int argc, char** argv) {
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
+    // CLI11 would only say that a subcommand is required.
+    if (error.get_exit_code() != 0 && app.get_subcommands().empty()) {
+      if (argc > 1)
+        fmt::print(stderr, "lanewise: no subcommand is called {}\n", in_quotes(argv[1]));
+      fmt::print(stderr, "{}", app.help());
+      return ExitCode::bad_input;
+    }
     return app.exit(error) == 0 ? ExitCode::fine : ExitCode::bad_input;
   }
   if (app.got_subcommand("host")) return host_outcome;

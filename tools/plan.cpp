@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "routing/formats/scanner.hpp"
+#include "routing/formats/unreadable.hpp"
 #include "routing/torus/engine.hpp"
 #include "tools/commands.hpp"
 #include "tools/input/port_names.hpp"
@@ -69,6 +69,8 @@ Result<FaultEffect> fail_in(Planned& planned, std::span<const PortIndex> faults)
 }  // namespace
 
 ExitCode run_plan(const Request& request) {
+  const bool is_silent = request.exports.takes_standard_output();
+  const bool as_text = !request.json && !is_silent;
   const Loaded loaded = load(request.source, Depth::topology);
   EngineChoice choice = request.engine;
   // OpenSM's file engine programs no SLs, so its tables must do without layers.
@@ -82,7 +84,7 @@ ExitCode run_plan(const Request& request) {
   bool is_fine = planned->routing.setbacks.empty();
   const std::vector<PortIndex> faults = faults_named(planned->fabric, request.faults);
   PlanOutput output{*planned, figures_now()};
-  if (!request.json) print_routing(planned->fabric, planned->routing, output.figures);
+  if (as_text) print_routing(planned->fabric, planned->routing, output.figures);
 
   if (!faults.empty()) {
     output.healthy.emplace(planned->fabric, summarise(planned->fabric, planned->routing));
@@ -91,7 +93,7 @@ ExitCode run_plan(const Request& request) {
     is_fine = is_fine && effect->problems.empty();
     output.what_if = std::move(*effect);
     output.figures = figures_now();
-    if (!request.json) {
+    if (as_text) {
       print_effect(output.healthy->first, output.what_if);
       print_routing(planned->fabric, planned->routing, output.figures);
     }
@@ -101,9 +103,9 @@ ExitCode run_plan(const Request& request) {
     output.ranking =
         try_each_fault({routed, planned->settings_for, planned->engine}, thread_count());
     for (const FaultEffect& effect : *output.ranking) is_fine = is_fine && effect.problems.empty();
-    if (!request.json) print_ranking(planned->fabric, *output.ranking, request.most_listed);
+    if (as_text) print_ranking(planned->fabric, *output.ranking, request.most_listed);
   }
-  if (request.json) print_json(output);
+  if (request.json && !is_silent) print_json(output);
   if (request.exports.any()) {
     const auto written = write_exports(request.exports, planned->snapshot(loaded),
                                        torus_layout(planned->routing.pins.memory));

@@ -7,7 +7,7 @@
 
 #include "qos/lanes.hpp"
 #include "routing/fabric/builder.hpp"
-#include "routing/formats/scanner.hpp"
+#include "routing/formats/unreadable.hpp"
 #include "routing/torus/discovery.hpp"
 #include "routing/torus/engine.hpp"
 #include "sa/installed_routes.hpp"
@@ -131,6 +131,18 @@ Result<bool> plan_if_unrouted(Loaded& loaded, const EngineChoice& choice, Quiet 
     loaded.snapshot = planned.snapshot(loaded);
     return true;
   });
+}
+
+Judgement verdict_on(const Snapshot& snapshot, Sl fixed_sl) {
+  Judgement judgement = judge(snapshot.fabric, *snapshot.tables, thread_count(), fixed_sl);
+  // Most dumps lack path SLs, and a layered engine's tables loop without them.
+  if (!judgement.loop.empty() && snapshot.tables->classes.empty() && fixed_sl == kNoSl) {
+    std::string& remedy =
+        std::ranges::find(judgement.findings, "VER003", &Diagnostic::code)->remedy;
+    remedy =
+        "if the engine gives paths other SLs than 0, judge a snapshot or --live; else " + remedy;
+  }
+  return judgement;
 }
 
 std::optional<TorusLayout> find_torus_layout(const Fabric& fabric) {

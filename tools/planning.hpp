@@ -3,6 +3,7 @@
 
 #include "routing/safe_routing.hpp"
 #include "routing/torus/layout.hpp"
+#include "routing/verify/judgement.hpp"
 #include "tools/analysis/faults.hpp"
 #include "tools/input/load.hpp"
 
@@ -39,6 +40,9 @@ Fabric as_configured(const Loaded& loaded, unsigned vls = 0);
 
 // What max_op_vls allows.
 unsigned configured_vls(const OpensmConf& conf);
+
+// Of a snapshot with tables.
+Judgement verdict_on(const Snapshot& snapshot, Sl fixed_sl);
 
 // Empty if the fabric is no torus or mesh.
 std::optional<TorusLayout> find_torus_layout(const Fabric& fabric);

@@ -14,8 +14,7 @@ ExitCode run_report(const Request& request) {
   const Snapshot& snapshot = loaded.snapshot;
 
   std::optional<Progress> progress(std::in_place, "drawing");
-  const Judgement judgement =
-      judge(snapshot.fabric, *snapshot.tables, thread_count(), request.fixed_sl);
+  const Judgement judgement = verdict_on(snapshot, request.fixed_sl);
   page::Subject subject{loaded.title, snapshot, judgement};
   // Two spines over two leaves are also a ring, but nobody thinks of them so.
   if (!page::is_tree(snapshot.fabric)) subject.torus = find_torus_layout(snapshot.fabric);
@@ -25,7 +24,7 @@ ExitCode run_report(const Request& request) {
     subject.notes.push_back(
         fmt::format("Hosts also send on SL {} without asking the SA.", raw(request.fixed_sl)));
   if (request.fixed_sl == kNoSl && judgement.is_safe() && !snapshot.tables->classes.empty()) {
-    const bool is_safe = judge(snapshot.fabric, *snapshot.tables, thread_count(), Sl{0}).is_safe();
+    const bool is_safe = verdict_on(snapshot, Sl{0}).is_safe();
     subject.notes.push_back(fmt::format("Software that uses SL 0 without asking the SA is {}.",
                                         is_safe ? "safe too" : "NOT safe; --fixed-sl 0 shows why"));
   }
@@ -34,7 +33,7 @@ ExitCode run_report(const Request& request) {
 
   if (const auto written = write_file_at(request.output, html); !written)
     return report(written.error(), ExitCode::finding);
-  if (request.json)
+  if (request.json && request.output != "-")
     print_json(snapshot.fabric, judgement,
                figures_of(snapshot.fabric, snapshot.tables->forwarding, judgement.load));
   return report(judgement.findings, judgement.is_safe() ? ExitCode::fine : ExitCode::finding);

@@ -1,4 +1,4 @@
-#include "routing/formats/scanner.hpp"
+#include "routing/formats/unreadable.hpp"
 #include "tools/commands.hpp"
 #include "tools/json_output.hpp"
 #include "tools/progress.hpp"
@@ -36,8 +36,7 @@ ExitCode run_verify(const Request& request) {
          loaded.title});
   }
   std::optional<Progress> progress(std::in_place, "verifying");
-  const Judgement judgement =
-      judge(snapshot.fabric, *snapshot.tables, thread_count(), request.fixed_sl);
+  const Judgement judgement = verdict_on(snapshot, request.fixed_sl);
   const Figures figures = figures_of(snapshot.fabric, snapshot.tables->forwarding, judgement.load);
   progress.reset();
   if (request.json) {

@@ -62,7 +62,19 @@ void read_forwarding(std::span<const InputFile> files, bool knows_lmc, Snapshot&
   snapshot.tables = reader.tables(snapshot.fabric);
 }
 
+// What is like no format counts as a net file, and must not pass for a second topology.
+void check_net_files(std::span<const InputFile> files) {
+  const bool has_several = std::ranges::count_if(files, is_topology, &InputFile::format) > 1;
+  for (const InputFile& file : files) {
+    if (file.format != Format::net_file) continue;
+    if (file.text.find_first_not_of(" \t\r\n") == std::string::npos)
+      refuse_input({"DMP003", "the file is empty", "see whether what wrote it failed", file.name});
+    if (has_several) read_topology(file);
+  }
+}
+
 Snapshot read_all(std::span<const InputFile> files) {
+  check_net_files(files);
   const InputFile* topology = only_file(files, "topology", Format::snapshot, Format::subnet_list);
   if (topology == nullptr) {
     refuse_input({"DMP005", "there are tables, but nothing tells how the switches are cabled",

@@ -27,11 +27,13 @@ SlToVl read_paired_vls(Scanner& in) {
   return map;
 }
 
-void check_switches_are_complete(const Fabric& fabric, const LaneCollector& lanes,
-                                 const Scanner& in) {
-  for (SwitchIndex sw = 0; sw < fabric.switch_count(); ++sw) {
-    for (const auto& [from, to] : turns_in(fabric, sw)) {
-      if (from == to || fabric.port(to).number == 0 || lanes.has_map(from, to)) continue;
+// Of the first `nodes` nodes.
+void check_maps_are_complete(const Fabric& fabric, std::size_t nodes, const LaneCollector& lanes,
+                             const Scanner& in) {
+  for (std::uint32_t node = 0; node < nodes; ++node) {
+    for (const auto& [from, to] : turns_in(fabric, node)) {
+      const bool is_u_turn = from == to && node < fabric.switch_count();
+      if (is_u_turn || fabric.port(to).number == 0 || lanes.has_map(from, to)) continue;
       in.refuse("DMP003",
                 fmt::format("the file ends with no SL2VL table from port {} to {}",
                             fabric.port(from).number, fabric.describe(to)),
@@ -82,8 +84,10 @@ LaneTables read_sl_to_vl(const Fabric& fabric, std::string_view text, std::strin
              R"(a port ("Switch 0x..., base LID 2") or a table ("1 2 : 0 1 2 ...", 16 VLs))");
   const PortFinder finder(fabric);
   LaneCollector lanes(fabric);
+  bool has_hosts = false;  // OpenSM's own form always does
   for (PortIndex end = kNone; in.next_line();) {
     if (take_node_type(in)) {
+      has_hosts = true;
       end = finder.read_end_port(in);
       continue;
     }
@@ -100,7 +104,8 @@ LaneTables read_sl_to_vl(const Fabric& fabric, std::string_view text, std::strin
       lanes.set_map(end, end, map);
     }
   }
-  check_switches_are_complete(fabric, lanes, in);
+  check_maps_are_complete(fabric, has_hosts ? fabric.nodes().size() : fabric.switch_count(), lanes,
+                          in);
   return or_refuse(lanes.build(), source);
 }
 

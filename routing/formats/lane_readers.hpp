@@ -9,7 +9,7 @@ namespace lanewise {
 
 // Both throw Unreadable.
 
-// opensm-sl2vl.dump, or lines of "0xSWITCH IN OUT 0x01 0x23 ...". Hosts may be left out.
+// opensm-sl2vl.dump, or lines of "0xSWITCH IN OUT 0x01 0x23 ...", which may leave out hosts.
 LaneTables read_sl_to_vl(const Fabric& fabric, std::string_view text, std::string_view source);
 
 // ibacm's route preload file, or lines of "0xSOURCE DLID SL".

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <bitset>
 #include <unordered_map>
 
 #include "routing/fabric/builder.hpp"
@@ -44,6 +45,7 @@ class NetReader {
     NodeKind kind;
     Guid guid;
     std::uint64_t port_count;
+    std::bitset<kMaxPorts + 1> listed{};  // the ports that have a line
   };
   struct Cable {
     FabricBuilder::PortRef from;
@@ -51,6 +53,7 @@ class NetReader {
     std::uint64_t peer_port;
     LinkRate rate;
     std::size_t line_number;
+    bool is_discovered;  // the line has ibnetdiscover's comment
   };
   struct GuidCounter {
     std::uint64_t base;
@@ -109,8 +112,10 @@ class NetReader {
     const std::uint32_t handle = builder_.add_node(
         line.node_kind, guid, std::string(line.description.empty() ? line.id : line.description),
         static_cast<PortNumber>(line.number));
-    current_ = {handle, line.node_kind, guid, line.number};
-    if (!nodes_.emplace(line.id, *current_).second) {
+    const auto [node, is_new] =
+        nodes_.emplace(line.id, KnownNode{handle, line.node_kind, guid, line.number});
+    current_ = &node->second;
+    if (!is_new) {
       return refuse("NET004", fmt::format("a second node is called {}", in_quotes(line.id)),
                     "rename or remove one");
     }
@@ -118,14 +123,16 @@ class NetReader {
   }
 
   Result<void> take_cable(const NetLine& line) {
-    if (!current_)
+    if (current_ == nullptr)
       return refuse("NET005", "a cable comes before any node",
                     "put it under its Switch, Ca or Rt line");
     if (auto valid = check_range("port", line.number, 1, current_->port_count); !valid)
       return valid;
     const FabricBuilder::PortRef port{current_->handle, static_cast<PortNumber>(line.number)};
     return rate_of(line).and_then([&](LinkRate rate) {
-      cables_.push_back({port, line.id, line.peer_port, rate, line_number_});
+      cables_.push_back(
+          {port, line.id, line.peer_port, rate, line_number_, !line.speed_name.empty()});
+      current_->listed.set(line.number);
       if (current_->kind == NodeKind::switch_node) return Result<void>{};
       return take_address(port, Guid{line.guid.value_or(raw(current_->guid) + line.number)}, line);
     });
@@ -161,6 +168,14 @@ class NetReader {
     }
     if (auto valid = check_range("peer port", cable.peer_port, 1, peer->second.port_count); !valid)
       return valid;
+    // People may list a cable once, but ibnetdiscover lists it at both ends.
+    if (cable.is_discovered && !peer->second.listed[cable.peer_port]) {
+      return refuse(
+          "NET009",
+          fmt::format("{}[{}], the other end of this cable, has no line of its own",
+                      in_quotes(cable.peer_id), cable.peer_port),
+          "the file is cut short or was edited; list a cable at both ends, or at neither");
+    }
     if (builder_.connect(cable.from,
                          {peer->second.handle, static_cast<PortNumber>(cable.peer_port)},
                          cable.rate))
@@ -175,7 +190,7 @@ class NetReader {
   std::size_t line_number_ = 0;
   FabricBuilder builder_;
   std::unordered_map<std::string_view, KnownNode> nodes_;
-  std::optional<KnownNode> current_;
+  KnownNode* current_ = nullptr;
   std::vector<Cable> cables_;
   LinkRate default_rate_;
   // By NodeKind. Hosts and switches are numbered as ibsim numbers them.

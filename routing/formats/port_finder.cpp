@@ -8,7 +8,7 @@ PortFinder::PortFinder(const Fabric& fabric) : fabric_(fabric) {
   for (const bool by_node : {false, true}) {
     for (PortIndex index = 0; index < fabric.ports().size(); ++index) {
       const Port& port = fabric.port(index);
-      if (port.node < fabric.switch_count() ? port.number == 0 : port.peer != kNone)
+      if (is_end_port(fabric, port))
         ports_.try_emplace(by_node ? fabric.nodes()[port.node].guid : port.address.guid, index);
     }
   }

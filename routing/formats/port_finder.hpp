@@ -7,6 +7,11 @@
 
 namespace lanewise {
 
+// A switch's port 0, or a cabled port of another node.
+inline bool is_end_port(const Fabric& fabric, const Port& port) {
+  return port.node < fabric.switch_count() ? port.number == 0 : port.peer != kNone;
+}
+
 // Finds in a topology what the lines of a dump name, or throws Unreadable.
 class PortFinder {
  public:

@@ -33,8 +33,6 @@ bool take_from(std::string_view& text, std::string_view words) {
 
 }  // namespace
 
-void refuse_input(Diagnostic problem) { throw Unreadable({std::move(problem)}); }
-
 std::string_view trimmed(std::string_view text) {
   skip_blanks(text);
   while (!text.empty() && is_blank(text.back())) text.remove_suffix(1);

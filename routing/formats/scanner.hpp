@@ -2,40 +2,12 @@
 #pragma once
 
 #include <cstdint>
-#include <exception>
 #include <string>
 #include <string_view>
 
-#include "routing/fabric/diagnostic.hpp"
+#include "routing/formats/unreadable.hpp"
 
 namespace lanewise {
-
-// Ends the reading of an input. It never leaves a reader: `catching` makes it a Result.
-struct Unreadable : std::exception {
-  explicit Unreadable(Diagnostics found) : problems(std::move(found)) {}
-  Diagnostics problems;
-};
-
-[[noreturn]] void refuse_input(Diagnostic problem);
-
-template <class Read>
-auto catching(Read&& read) -> Result<decltype(read())> {
-  try {
-    return read();
-  } catch (Unreadable& unreadable) {
-    return tl::unexpected(std::move(unreadable.problems));
-  }
-}
-
-// The opposite. Problems that name no place get `where`.
-template <class T>
-T or_refuse(Result<T> result, std::string_view where) {
-  if (result) return std::move(*result);
-  for (Diagnostic& problem : result.error()) {
-    if (problem.where.empty()) problem.where = where;
-  }
-  throw Unreadable(std::move(result.error()));
-}
 
 std::string_view trimmed(std::string_view text);
 

@@ -1,4 +1,4 @@
-// A fabric at one moment, with as much as is known of it. docs/fabrics.md gives the file's format.
+// A fabric at one moment, with as much as is known of it. docs/commands.md gives its format.
 #pragma once
 
 #include <array>

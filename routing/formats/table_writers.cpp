@@ -1,11 +1,10 @@
 #include "routing/formats/table_writers.hpp"
 
-#include <fmt/core.h>
+#include <fmt/compile.h>
 
 #include <array>
 #include <iterator>
 
-#include <fmt/compile.h>
 #include "routing/formats/cable_lists.hpp"
 #include "routing/tables/lane_collector.hpp"
 

@@ -5,7 +5,7 @@
 #include <set>
 
 #include "qos/parser.hpp"
-#include "routing/formats/scanner.hpp"
+#include "routing/formats/unreadable.hpp"
 #include "routing/verify/judgement.hpp"
 #include "sa/offline.hpp"
 #include "tools/input/opensm_conf.hpp"

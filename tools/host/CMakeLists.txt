@@ -6,7 +6,7 @@ target_link_libraries(lanewise_host
   PUBLIC lanewise_routing CLI11::CLI11
   PRIVATE nlohmann_json::nlohmann_json ${IBVERBS})
 # Its time goes to system calls, and CLI11 and nlohmann/json take long to optimise.
-set_source_files_properties(command.cpp json_output.cpp pins.cpp PROPERTIES COMPILE_OPTIONS -O0)
+set_source_files_properties(command.cpp json_output.cpp pins.cpp PROPERTIES COMPILE_OPTIONS -O1)
 
 # systemd and udev look under lib/ whatever the library folder is. The unit names the command's
 # path, which `cmake --install --prefix` settles only at that time.

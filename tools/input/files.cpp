@@ -38,6 +38,8 @@ const std::vector<std::vector<std::string_view>>& dump_names() {
 }
 
 std::vector<fs::path> files_in(const fs::path& folder, std::error_code& error) {
+  // It is all that the dumps are, and has the SLs that they lack.
+  if (const fs::path own = folder / "lanewise.snapshot.json"; fs::exists(own, error)) return {own};
   std::vector<fs::path> paths;
   for (const auto& names : dump_names()) {
     const auto found = std::ranges::find_if(

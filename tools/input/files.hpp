@@ -11,7 +11,8 @@ namespace lanewise {
 // "-" is standard input.
 Result<InputFile> read_file_at(const std::filesystem::path& path);
 
-// A file; the dumps in OpenSM's or ibdiagnet's dump directory; or all files of another directory.
+// A file. Of a directory: the plugin's snapshot, or else OpenSM's or ibdiagnet's dumps, or else
+// all.
 Result<std::vector<InputFile>> read_files_at(const std::filesystem::path& path);
 
 // "-" is standard output. A regular file is replaced whole, or left as it was.

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "routing/fabric/builder.hpp"
-#include "routing/formats/scanner.hpp"
+#include "routing/formats/unreadable.hpp"
 #include "routing/generate/spec.hpp"
 #include "sa/options.hpp"
 #include "tools/analysis/sa_model.hpp"
@@ -30,7 +30,8 @@ bool is_spec(const std::string& name) {
 
 // The file that an option of opensm.conf names, or that OpenSM reads if it is not set.
 std::optional<InputFile> configured_file(const Source& source, const OpensmConf& conf,
-                                         const std::string& key, const std::string& usual) {
+                                         const std::string& key, const std::string& usual,
+                                         Diagnostics& warnings) {
   if (source.config.empty()) return std::nullopt;
   const std::optional<std::string> named = conf.text(key);
   if (!named && usual.empty()) return std::nullopt;
@@ -40,14 +41,14 @@ std::optional<InputFile> configured_file(const Source& source, const OpensmConf&
   const fs::path beside = folder / wanted.filename();
   if (is_there(wanted)) return or_refuse(read_file_at(wanted), "");
   if (is_there(beside)) {
-    warn({{"CFG003", fmt::format("there is no {}", in_quotes(wanted.string())),
-           "reading " + in_quotes(beside.string()) + " instead", source.config}});
+    warnings.push_back({"CFG003", fmt::format("there is no {}", in_quotes(wanted.string())),
+                        "reading " + in_quotes(beside.string()) + " instead", source.config});
     return or_refuse(read_file_at(beside), "");
   }
   // A file that `opensm -c` wrote names the usual ones, whether they are there or not.
   if (named && wanted != "/etc/opensm/" + usual) {
-    warn({{"CFG003", fmt::format("there is no {}", in_quotes(wanted.string())),
-           "going on without it, as OpenSM would", conf.where(key)}});
+    warnings.push_back({"CFG003", fmt::format("there is no {}", in_quotes(wanted.string())),
+                        "going on without it, as OpenSM would", conf.where(key)});
   }
   return std::nullopt;
 }
@@ -82,15 +83,15 @@ struct Site {
 
 Site read_site(const Source& source) {
   Site site;
+  Diagnostics warnings;
   if (!source.config.empty()) {
-    Diagnostics warnings;
     site.conf = OpensmConf(or_refuse(read_file_at(source.config), ""), warnings);
-    warn(warnings);
-    warn(parse_options(site.conf.text("event_plugin_options").value_or("")).problems);
+    std::ranges::move(parse_options(site.conf.text("event_plugin_options").value_or("")).problems,
+                      std::back_inserter(warnings));
   }
   const auto file = [&](const std::string& given, const std::string& key,
                         const std::string& usual) {
-    return given.empty() ? configured_file(source, site.conf, key, usual)
+    return given.empty() ? configured_file(source, site.conf, key, usual, warnings)
                          : or_refuse(read_file_at(given), "");
   };
   site.policy = file(source.policy, "qos_policy_file", "qos-policy.conf");
@@ -98,6 +99,7 @@ Site read_site(const Source& source) {
   site.torus = file(source.torus_config, "torus_config", "torus-2QoS.conf");
   if (const auto names = file(source.node_name_map, "node_name_map_name", ""))
     site.names = read_node_name_map(*names);
+  if (source.warns) warn(warnings);
   return site;
 }
 

@@ -17,6 +17,7 @@ struct Source {
   std::string partitions;
   std::string node_name_map;
   std::string torus_config;
+  bool warns = true;  // of these files
 };
 
 // How much is read of a live fabric. Each includes those before it.

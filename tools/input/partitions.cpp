@@ -6,7 +6,7 @@
 #include <boost/algorithm/string/predicate.hpp>
 
 #include "qos/path_units.hpp"
-#include "routing/formats/scanner.hpp"
+#include "routing/formats/port_finder.hpp"
 #include "tools/input/opensm_conf.hpp"
 
 namespace lanewise {
@@ -49,9 +49,7 @@ class PartitionReader {
   PartitionReader(const InputFile& file, const Fabric& fabric, Guid manager, bool allows_both)
       : in_(file.text, file.name), manager_(manager), allows_both_(allows_both) {
     for (const Port& port : fabric.ports()) {
-      const NodeKind kind = fabric.nodes()[port.node].kind;
-      if (kind == NodeKind::switch_node ? port.number == 0 : port.peer != kNone)
-        kinds_[port.address.guid] = kind;
+      if (is_end_port(fabric, port)) kinds_[port.address.guid] = fabric.nodes()[port.node].kind;
     }
     Draft& fallback = drafts_[kPkeyBase];
     fallback.name = "Default";

@@ -8,6 +8,8 @@
 #include <functional>
 #include <optional>
 
+#include "routing/formats/port_finder.hpp"
+
 namespace lanewise {
 namespace {
 
@@ -37,8 +39,8 @@ Ports end_ports_where(const Fabric& fabric,
   Ports ports;
   for (PortIndex index = 0; index < fabric.ports().size(); ++index) {
     const Port& port = fabric.port(index);
-    const bool is_end = port.node < fabric.switch_count() ? port.number == 0 : port.peer != kNone;
-    if (is_end && is_meant(fabric.nodes()[port.node], port)) ports.push_back(index);
+    if (is_end_port(fabric, port) && is_meant(fabric.nodes()[port.node], port))
+      ports.push_back(index);
   }
   return ports;
 }

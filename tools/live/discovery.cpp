@@ -4,7 +4,7 @@
 #include <unordered_map>
 
 #include "routing/fabric/builder.hpp"
-#include "routing/formats/scanner.hpp"
+#include "routing/formats/unreadable.hpp"
 
 namespace lanewise {
 namespace {

@@ -6,7 +6,7 @@
 #include <system_error>
 
 #include "routing/fabric/ids.hpp"
-#include "routing/formats/scanner.hpp"
+#include "routing/formats/unreadable.hpp"
 
 namespace lanewise {
 namespace {

@@ -6,7 +6,7 @@
 #include <map>
 
 #include "qos/path_units.hpp"
-#include "routing/formats/scanner.hpp"
+#include "routing/formats/unreadable.hpp"
 #include "routing/tables/lane_collector.hpp"
 #include "tools/progress.hpp"
 

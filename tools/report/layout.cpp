@@ -158,13 +158,13 @@ Switches circle_order(const std::vector<Switches>& neighbours) {
   return order;
 }
 
-Layout circle_layout(const Fabric& fabric) {
+Layout circle_layout(const Fabric& fabric, std::string caption) {
   constexpr double kLabelRoom = 70;
   const Switches order = circle_order(neighbours_in(fabric));
   const auto count = static_cast<double>(std::max<std::size_t>(1, order.size()));
   const double radius = std::clamp(20 * count, 120.0, 400.0);
   Layout layout;
-  layout.caption = "Neither a tree nor a torus, so the switches stand on a circle.";
+  layout.caption = std::move(caption);
   layout.height = 2 * (radius + kLabelRoom);
   layout.spacing = std::min(kWidestSpacing, 2 * std::numbers::pi * radius / count);
   layout.places.resize(order.size());
@@ -176,6 +176,11 @@ Layout circle_layout(const Fabric& fabric) {
                                360 * turn};
   }
   return layout;
+}
+
+bool is_ring(const TorusLayout& torus) {
+  return std::ranges::count_if(torus.axes, [](const auto& axis) { return axis.radix > 1; }) == 1 &&
+         std::ranges::any_of(torus.axes, [](const auto& axis) { return axis.wraps; });
 }
 
 }  // namespace
@@ -213,8 +218,10 @@ bool is_tree(const Fabric& fabric) {
 }
 
 Layout lay_out(const Fabric& fabric, const std::optional<TorusLayout>& torus) {
+  if (torus && is_ring(*torus)) return circle_layout(fabric, fmt::format("A {}.", torus->shape()));
   if (torus) return grid_layout(fabric, *torus);
-  return is_tree(fabric) ? tree_layout(fabric) : circle_layout(fabric);
+  if (is_tree(fabric)) return tree_layout(fabric);
+  return circle_layout(fabric, "Neither a tree nor a torus, so the switches stand on a circle.");
 }
 
 }  // namespace lanewise::page
