@@ -114,6 +114,9 @@ void EngineAdapter::on_event(osm_epi_event_id_t event) noexcept {
 bool EngineAdapter::build_multicast_tree(osm_mgrp_box_t& box) {
   osm_purge_mtree(&osm_.sm, &box);
   if (!current_) return false;
+  // A new manager knows no members yet, and the old trees serve them until they join again.
+  if (osm_.subn.first_time_master_sweep == FALSE)
+    opensm::rewrite_multicast_everywhere(osm_.subn, Lid{box.mlid});
   const Fabric& fabric = current_->fabric;
   const opensm::Group group = opensm::capture_group(box, fabric);
   if (group.members.size() < 2) return true;

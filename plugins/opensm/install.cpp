@@ -4,6 +4,13 @@
 #include <array>
 
 namespace lanewise::opensm {
+namespace {
+
+bool has_room(const osm_mcast_tbl_t& table, Lid mlid) {
+  return raw(mlid) <= table.max_mlid_ho && raw(mlid) - IB_LID_MCAST_START_HO < table.num_entries;
+}
+
+}  // namespace
 
 void install_forwarding(osm_subn_t& subnet, const Fabric& fabric, const Routes& routes) noexcept {
   // Routes are by LID and OpenSM's tables by switch: a few switches at a time keep both in cache.
@@ -41,6 +48,15 @@ void install_arbitration(const Arbitration& tables, unsigned block_number,
   }
 }
 
+void rewrite_multicast_everywhere(osm_subn_t& subnet, Lid mlid) {
+  const auto block =
+      static_cast<std::int16_t>((raw(mlid) - IB_LID_MCAST_START_HO) / IB_MCAST_BLOCK_SIZE);
+  for (osm_switch_t* sw : objects_in<osm_switch_t>(subnet.sw_guid_tbl)) {
+    osm_mcast_tbl_t& table = sw->mcast_tbl;
+    if (has_room(table, mlid)) table.max_block_in_use = std::max(table.max_block_in_use, block);
+  }
+}
+
 SwitchIndex install_multicast(osm_subn_t& subnet, const Fabric& fabric, const MulticastTree& tree,
                               Lid mlid) noexcept {
   SwitchIndex without_room = kNone;
@@ -48,9 +64,8 @@ SwitchIndex install_multicast(osm_subn_t& subnet, const Fabric& fabric, const Mu
     const Port& port = fabric.port(index);
     osm_switch_t* sw = find_switch(subnet, fabric.switches()[port.node].guid);
     if (sw == nullptr || port.number >= sw->num_ports) continue;
-    osm_mcast_tbl_t& table = sw->mcast_tbl;
-    if (raw(mlid) <= table.max_mlid_ho && raw(mlid) - IB_LID_MCAST_START_HO < table.num_entries) {
-      osm_mcast_tbl_set(&table, raw(mlid), port.number);
+    if (has_room(sw->mcast_tbl, mlid)) {
+      osm_mcast_tbl_set(&sw->mcast_tbl, raw(mlid), port.number);
     } else {
       without_room = port.node;
     }

@@ -244,13 +244,16 @@ TEST_CASE("SLs that have been handed out are carried even if they are then mappe
 }
 
 TEST_CASE("a multicast group gets a tree unless that would close a loop") {
+  const auto [settings, remedy] = GENERATE(table<std::string, std::string>(
+      {{"", "; put the group on SL 0\n"},
+       {"routing_engine lanewise-torus", "; put the group on SL 0 or 8\n"}}));
   Subnet subnet(net_of("torus:9,hosts=1"));
-  subnet.start_opensm();
+  subnet.start_opensm(settings);
   const Fabric fabric = discover(subnet);
   const std::vector<SwitchIndex> everywhere{0, 1, 2, 3, 4, 5, 6, 7, 8};
   const Lid on_own_sl = join_group(subnet, fabric, everywhere, 0);
   const Lid on_a_layer = join_group(subnet, fabric, everywhere, 1);
-  subnet.resweep();
+  subnet.resweep(settings);
 
   Tables tables = read_tables(subnet, fabric);
   const MulticastTree tree = read_multicast_tree(subnet, fabric, on_own_sl);
@@ -261,9 +264,28 @@ TEST_CASE("a multicast group gets a tree unless that would close a loop") {
   CHECK(read_multicast_tree(subnet, fabric, on_a_layer).empty());
   CHECK(subnet.count_in_log(fmt::format("multicast LID {:#x}: VER003: no tree", raw(on_a_layer))) >
         0);
-  CHECK_THAT(subnet.log(), Contains("; put the group on SL 0\n"));
+  CHECK_THAT(subnet.log(), Contains(remedy));
   tables.groups[Sl{1}] = tree;
   CHECK(audit(fabric, tables).verdict() == "loop");
+}
+
+TEST_CASE("a switch that comes back loses the multicast branches that it had") {
+  Subnet subnet(net_of(kRing));
+  subnet.start_opensm();
+  const Fabric fabric = discover(subnet);
+  const Lid group = join_group(subnet, fabric, {0, 1, 2, 3, 4, 5, 6}, 0);
+  const std::array cables{cable_between(fabric, 3, 2), cable_between(fabric, 3, 4)};
+  subnet.resweep();
+  for (const auto change : {pull_cable, plug_cable}) {
+    for (const PortIndex cable : cables) change(subnet, fabric, cable);
+    subnet.resweep();
+  }
+  const MulticastTree tree = read_multicast_tree(subnet, fabric, group);
+  // Its host has left the group by being cut off.
+  CHECK_FALSE(std::ranges::binary_search(tree, fabric.delivering_port(fabric.hosts_on(3)[0])));
+  Tables tables = read_tables(subnet, fabric);
+  tables.groups[Sl{0}] = tree;
+  CHECK(audit(fabric, tables).verdict() == "safe");
 }
 
 TEST_CASE("lash-sl-churn") {

@@ -72,10 +72,12 @@ void Subnet::launch_opensm(const std::string& settings) {
   clear_log();
   auto variables = client_variables(folder_.path());
   for (const auto& [name, value] : opensm_variables_) variables[name] = value;
-  // A plugin that was built with a sanitizer needs its runtime loaded first.
+  // The runtime comes first, and the plugin that was built with it lies beside it.
   if (const char* runtime =
-          std::getenv("LANEWISE_SANITIZER_RUNTIME"))  // NOLINT(concurrency-mt-unsafe)
+          std::getenv("LANEWISE_SANITIZER_RUNTIME")) {  // NOLINT(concurrency-mt-unsafe)
     variables["LD_PRELOAD"] = fmt::format("{}:{}", runtime, variables["LD_PRELOAD"]);
+    variables["LD_LIBRARY_PATH"] = std::filesystem::path(runtime).parent_path();
+  }
   opensm_ = std::make_unique<Process>(std::vector<std::string>{"opensm", "-F", "opensm.conf"},
                                       variables, folder_.path() / "opensm.out");
 }
