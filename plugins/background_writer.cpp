@@ -1,5 +1,6 @@
 #include "plugins/background_writer.hpp"
 
+#include <dirent.h>
 #include <fmt/core.h>
 #include <unistd.h>
 
@@ -26,6 +27,12 @@ void write_durably(const std::filesystem::path& path, const BackgroundWriter::St
   });
   require(std::fflush(file.get()) == 0);
   require(fsync(fileno(file.get())) == 0);
+}
+
+// Until then, a loss of power can undo a renaming in it. Not every file system can do this.
+void sync_folder(const std::filesystem::path& folder) {
+  const std::unique_ptr<DIR, int (*)(DIR*)> entries(opendir(folder.c_str()), closedir);
+  if (entries) fsync(dirfd(entries.get()));
 }
 
 }  // namespace
@@ -75,6 +82,7 @@ void BackgroundWriter::perform(const Job& job) const {
   try {
     write_durably(draft, job.content);
     std::filesystem::rename(draft, job.path);
+    sync_folder(job.path.parent_path());
   } catch (const std::exception& error) {
     std::error_code ignored;
     std::filesystem::remove(draft, ignored);

@@ -1,11 +1,11 @@
 #include "routing/repair/repair.hpp"
 
+#include <numeric>
 #include <optional>
 
 #include "routing/lash/engine.hpp"
 #include "routing/repair/mender.hpp"
 #include "routing/repair/shortcuts.hpp"
-#include "routing/repair/spanning_tree.hpp"
 
 namespace lanewise {
 namespace {
@@ -14,25 +14,12 @@ using namespace repair;  // NOLINT(google-build-using-namespace)
 
 // Nothing if it gives up; `routes` then has holes.
 std::optional<Widening> mend(const Fabric& fabric, const Channels& channels, Routes& routes,
-                             std::optional<std::span<const PortIndex>> idle_ports) {
+                             std::span<const Channel> idle) {
   Turns turns(fabric, channels, routes);
   Trees trees(fabric, channels, turns, routes);
-  Damage damage = trees.survey();
-  Mender mender(channels, turns, trees, fabric.switch_count());
-  SpanningTree multicast(channels, turns, routes.multicast_uplink);
-  std::vector<Turn> dropped;
-  if (!turns.settle(multicast.all_turns(), dropped) || !multicast.join(mender.weigher(), dropped))
-    return std::nullopt;
-  routes.multicast_uplink = multicast.uplinks();
-  if (!mender.mend(std::move(damage), std::move(dropped), routes.multicast_uplink))
-    return std::nullopt;
-  if (idle_ports) {
-    std::vector<Channel> idle;
-    for (const PortIndex port : *idle_ports)
-      idle.push_back(channels.at(fabric.port(port).node, fabric.port(port).number));
-    take_shortcuts(fabric, channels, turns, trees, idle);
-  }
-  return mender.widening();
+  const auto widening = mend_tables(channels, turns, trees, routes.multicast_uplink);
+  if (widening && !idle.empty()) take_shortcuts(fabric, channels, turns, trees, idle);
+  return widening;
 }
 
 }  // namespace
@@ -43,12 +30,15 @@ Widening complete_routes(const Fabric& fabric, Routes& routes,
     routes.forwarding = {fabric.lid_limit(), fabric.switch_count(), kNoPort};
   routes.multicast_uplink.resize(fabric.switch_count(), kNoPort);
   const Channels channels(fabric);
-  if (const auto widening = mend(fabric, channels, routes,
-                                 new_trunks.empty() ? std::nullopt : std::optional(new_trunks)))
-    return *widening;
+  std::vector<Channel> idle;
+  for (const PortIndex port : new_trunks)
+    idle.push_back(channels.at(fabric.port(port).node, fabric.port(port).number));
+  if (const auto widening = mend(fabric, channels, routes, idle)) return *widening;
   route_in_single_lane(fabric, routes);
   // Nothing is broken now, so this only uses the room that the other lanes leave.
-  mend(fabric, channels, routes, new_trunks);
+  idle.resize(channels.size());
+  std::iota(idle.begin(), idle.end(), 0);
+  mend(fabric, channels, routes, idle);
   return Widening::single_lane;
 }
 

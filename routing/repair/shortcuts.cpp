@@ -36,7 +36,9 @@ class Shortener {
   void even_out(Channel idle) {
     const SwitchIndex sw = channels_[idle].from;
     const Channel old = trees_.next(tree_, sw);
-    if (old == kNone || old == idle || hops_[channels_[idle].to] >= hops_[sw]) return;
+    if (old == kNone || hops_[channels_[idle].to] >= hops_[sw] ||
+        trees_.use(idle) >= trees_.use(old))
+      return;
     behind_.clear();
     trees_.list_behind(tree_, sw, behind_);
     unsigned flow = 0;

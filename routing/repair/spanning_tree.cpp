@@ -90,12 +90,16 @@ bool SpanningTree::try_cables(const std::function<bool(std::span<const Turn>)>& 
   });
 }
 
-bool SpanningTree::join(const Turns::Weigh& weigh, std::vector<Turn>& dropped) {
+bool SpanningTree::join(Turns::Force force) {
   std::size_t pieces = heads_.size();
   for (SwitchIndex sw = 0; sw < above_.size(); ++sw) pieces -= channels_.part_of(sw) == sw ? 1 : 0;
+  const auto joins_within = [&](std::size_t budget) {
+    force.budget = budget;
+    return try_cables([&](auto turns) { return turns_.force(turns, force); });
+  };
   for (; pieces > 0; --pieces) {
     if (!try_cables([&](auto turns) { return turns_.admit(turns); }) &&
-        !try_cables([&](auto turns) { return turns_.force(turns, weigh, dropped); }))
+        std::ranges::none_of(kBudgets, joins_within))
       return false;
   }
   return true;

@@ -13,7 +13,7 @@ class SpanningTree {
   [[nodiscard]] std::vector<Turn> all_turns() const;
 
   // Joins its pieces by cables whose turns fit, or else by force.
-  bool join(const Turns::Weigh& weigh, std::vector<Turn>& dropped);
+  bool join(Turns::Force force);
 
   [[nodiscard]] std::vector<PortNumber> uplinks() const;
 

@@ -138,7 +138,10 @@ Trees::Trees(const Fabric& fabric, const Channels& channels, Turns& turns, Route
   for (float& slowness : slowness_) slowness = fastest / slowness;
 }
 
-Damage Trees::survey() { return Surveyor(*this).survey(); }
+Damage Trees::survey() {
+  std::ranges::fill(load_, 0);
+  return Surveyor(*this).survey();
+}
 
 Tree Trees::of(Lid lid) const {
   const SwitchIndex target = fabric_.switch_of(lid);
@@ -197,7 +200,7 @@ void Trees::list_turns(const Tree& tree, std::span<const Channel> path,
     turns.push_back({path[i - 1], path[i], i == 1 ? kFresh : turns_.feed_from(path[i - 2]), layer});
 }
 
-void Trees::find_users(const Turn& turn, Damage& users) const {
+void Trees::find_users(const Turn& turn, const std::function<void(Lid, SwitchIndex)>& visit) const {
   const Channels::Ends& in = channels_[turn.in];
   std::vector<SwitchIndex> sources;
   for (std::size_t lid = 0; lid < fabric_.lid_limit(); ++lid) {
@@ -212,7 +215,7 @@ void Trees::find_users(const Turn& turn, Damage& users) const {
         list_behind(tree, channels_[out].to, sources);
     }
     for (const SwitchIndex sw : sources) {
-      if ((mask_of(tree.layers[sw]) & turn.layers) != 0) users[static_cast<Lid>(lid)].push_back(sw);
+      if ((mask_of(tree.layers[sw]) & turn.layers) != 0) visit(static_cast<Lid>(lid), sw);
     }
   }
 }

@@ -51,8 +51,8 @@ class Trees {
   // Appends the turns that the packets of the path's first switch take.
   void list_turns(const Tree& tree, std::span<const Channel> path, std::vector<Turn>& turns) const;
 
-  // Adds the switches whose own packets take `turn`.
-  void find_users(const Turn& turn, Damage& users) const;
+  // Visits each switch whose own packets to a LID take `turn`.
+  void find_users(const Turn& turn, const std::function<void(Lid, SwitchIndex)>& visit) const;
 
   // Adds or removes the load of one switch's hosts.
   void carry(const Tree& tree, SwitchIndex source, int sign);

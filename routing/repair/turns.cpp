@@ -77,8 +77,8 @@ void Turns::for_each_present(const Visit& visit) const {
   }
 }
 
-bool Turns::settle(std::span<const Turn> fixed, std::vector<Turn>& dropped) {
-  for (const Turn& turn : fixed) note(turn);
+bool Turns::settle(std::vector<Turn>& dropped) {
+  for (const Turn& turn : fixed_) note(turn);
   graph_ = WaitGraph(std::size_t{channels_.size()} * vls_);
   Turn last{kNone, kNone, 0, 0};
   std::array<std::uint16_t, kSlCount> known{};  // of those channels: by VL held, the VLs wanted
@@ -92,22 +92,21 @@ bool Turns::settle(std::span<const Turn> fixed, std::vector<Turn>& dropped) {
       wanted |= bit;
     });
   });
-  fixed_.assign(fixed.begin(), fixed.end());
-  return graph_.sort() || settle_one_by_one(fixed, dropped);
+  return graph_.sort() || settle_one_by_one(dropped);
 }
 
-bool Turns::settle_one_by_one(std::span<const Turn> fixed, std::vector<Turn>& dropped) {
+bool Turns::settle_one_by_one(std::vector<Turn>& dropped) {
   std::vector<Turn> wanted;
   for_each_present([&](Turn turn) {
     for (unsigned layers = turn.layers; layers != 0; layers &= layers - 1)
       wanted.push_back({turn.in, turn.out, turn.feed, lowest_of(layers)});
   });
-  std::ranges::fill(states_, State{});
+  forget();
   graph_ = WaitGraph(std::size_t{channels_.size()} * vls_);
   graph_.sort();
   // Past this, mending takes longer than starting again, and ends no better.
   const std::size_t most_dropped = std::clamp<std::size_t>(wanted.size() / 100, 64, 2'000);
-  if (!admit(fixed)) return false;
+  if (!admit(fixed_)) return false;
   for (const Turn& turn : wanted) {
     if (!admit({&turn, 1})) dropped.push_back(turn);
     if (dropped.size() > most_dropped) return false;
@@ -116,7 +115,7 @@ bool Turns::settle_one_by_one(std::span<const Turn> fixed, std::vector<Turn>& dr
 }
 
 bool Turns::admit(std::span<const Turn> turns) {
-  if (std::ranges::any_of(turns, [&](const Turn& turn) { return has_refused(turn); })) return false;
+  if (has_refused(turns)) return false;
   const std::size_t mark = graph_.mark();
   added_.clear();
   for (const Turn& turn : turns) {
@@ -150,22 +149,24 @@ std::vector<Turn> Turns::causes_of(Wait wait) const {
   return causes;
 }
 
-void Turns::break_cycle(Wait wait, const Weigh& weigh, std::vector<Turn>& dropped) {
+// Returns the weight that it has dropped.
+std::size_t Turns::break_cycle(Wait wait, const Force& force) {
   std::optional<Wait> lightest;
   std::size_t least = 0;
   for (const Wait other : graph_.cycle_with(wait)) {
     if (staying_->has(other)) continue;
     std::size_t weight = 0;
-    for (const Turn& cause : causes_of(other)) weight += weigh(cause);
+    for (const Turn& cause : causes_of(other)) weight += force.weigh(cause);
     if (lightest && weight >= least) continue;
     lightest = other;
     least = weight;
   }
   for (const Turn& cause : causes_of(lightest.value())) {
     state_of(cause).present ^= cause.layers;
-    dropped.push_back(cause);
+    force.dropped->push_back(cause);
   }
   graph_.remove(*lightest);
+  return least;
 }
 
 void Turns::fix(std::span<const Turn> turns) {
@@ -173,7 +174,25 @@ void Turns::fix(std::span<const Turn> turns) {
   release();
 }
 
-bool Turns::force(std::span<const Turn> turns, const Weigh& weigh, std::vector<Turn>& dropped) {
+bool Turns::try_to_force(std::span<const Turn> turns, const Force& force) {
+  std::vector<State> states = states_;
+  WaitGraph graph = graph_;
+  const std::size_t dropped_before = force.dropped->size();
+  std::size_t weight = 0;
+  for (const Turn& turn : turns) {
+    for_each_wait(turn, [&](Wait wait) {
+      while (weight <= force.budget && !graph_.add(wait)) weight += break_cycle(wait, force);
+    });
+    note(turn);
+  }
+  if (weight <= force.budget) return true;
+  states_ = std::move(states);
+  graph_ = std::move(graph);
+  force.dropped->resize(dropped_before);
+  return false;
+}
+
+bool Turns::force(std::span<const Turn> turns, const Force& force) {
   bool fits = true;
   const auto stay = [&](Wait wait) { fits = fits && staying_->add(wait); };
   if (!staying_) {
@@ -182,17 +201,11 @@ bool Turns::force(std::span<const Turn> turns, const Weigh& weigh, std::vector<T
   }
   const std::size_t mark = staying_->mark();
   for (const Turn& turn : turns) for_each_wait(turn, stay);
-  if (!fits) {
+  if (!fits || !try_to_force(turns, force)) {
     staying_->rewind(mark);
     return false;
   }
   for (State& state : states_) state.refused = 0;
-  for (const Turn& turn : turns) {
-    for_each_wait(turn, [&](Wait wait) {
-      while (!graph_.add(wait)) break_cycle(wait, weigh, dropped);
-    });
-    note(turn);
-  }
   return true;
 }
 

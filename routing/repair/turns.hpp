@@ -26,6 +26,10 @@ struct Turn {
   LayerMask layers;
 };
 
+// Each path that loses a turn may have to force its way in turn. That dies out only if few do, so
+// all ways are tried on a small budget before any is on a larger one.
+inline constexpr std::array<std::size_t, 5> kBudgets{10, 60, 360, 2'000, SIZE_MAX};
+
 class Turns {
  public:
   // Keeps references to all arguments.
@@ -34,10 +38,11 @@ class Turns {
   // Of the packets that `channel` delivers.
   [[nodiscard]] Feed feed_from(Channel channel) const { return feed_from_[channel]; }
 
-  // At the start, `note` takes what the tables hold. Then `settle` drops turns until no cycle is
-  // left, and adds them to `dropped`. It gives up if they are many.
+  // At the start and after `forget`, `note` takes what the tables hold. Then `settle` adds the
+  // fixed turns, and drops others until no cycle is left. It gives up if they are many.
   void note(const Turn& turn) { state_of(turn).present |= turn.layers; }
-  bool settle(std::span<const Turn> fixed, std::vector<Turn>& dropped);
+  bool settle(std::vector<Turn>& dropped);
+  void forget() { std::ranges::fill(states_, State{}); }
 
   [[nodiscard]] bool holds(const Turn& turn) const {
     return (turn.layers & ~state_of(turn).present) == 0;
@@ -46,17 +51,26 @@ class Turns {
     return (turn.layers & state_of(turn).refused) != 0;
   }
 
+  [[nodiscard]] bool has_refused(std::span<const Turn> turns) const {
+    return std::ranges::any_of(turns, [&](const Turn& turn) { return has_refused(turn); });
+  }
+
   // All of them, or none. Each is in one layer.
   bool admit(std::span<const Turn> turns);
 
-  // Turns that it holds are never dropped after this.
+  // These are never dropped. After `settle`, it must hold them.
   void fix(std::span<const Turn> turns);
 
-  // Admits them, and keeps them until `release`. Of each cycle in the way, it drops the turns that
-  // `weigh` finds lightest, and adds them to `dropped`. It fails, with no change, if they close a
-  // cycle with turns that must stay.
-  using Weigh = std::function<std::size_t(const Turn&)>;
-  bool force(std::span<const Turn> turns, const Weigh& weigh, std::vector<Turn>& dropped);
+  struct Force {
+    std::function<std::size_t(const Turn&)> weigh;  // how many paths take it
+    std::vector<Turn>* dropped;
+    std::size_t budget = kBudgets.back();  // the most weight that may be dropped
+  };
+
+  // Admits them, and keeps them until `release`. Of each cycle in the way, it drops the lightest
+  // turns. It fails, with no change, if those exceed the budget, or if a cycle is one of turns that
+  // must stay.
+  bool force(std::span<const Turn> turns, const Force& force);
   void release() { staying_.reset(); }
 
  private:
@@ -76,9 +90,10 @@ class Turns {
   void for_each_wait(const Turn& turn, const Visit& visit) const;
   template <class Visit>
   void for_each_present(const Visit& visit) const;
-  bool settle_one_by_one(std::span<const Turn> fixed, std::vector<Turn>& dropped);
+  bool settle_one_by_one(std::vector<Turn>& dropped);
   [[nodiscard]] std::vector<Turn> causes_of(Wait wait) const;
-  void break_cycle(Wait wait, const Weigh& weigh, std::vector<Turn>& dropped);
+  std::size_t break_cycle(Wait wait, const Force& force);
+  bool try_to_force(std::span<const Turn> turns, const Force& force);
 
   const Channels& channels_;
   const LaneTables& lanes_;

@@ -438,11 +438,17 @@ TEST_CASE("a fresh routing on request counts, lists and announces the SLs that i
 TEST_CASE("the log says once when a fresh routing would gain much") {
   Subnet subnet(net_of("torus:7x7,hosts=1"));
   subnet.start_opensm("event_plugin_options lanewise.layers=1");
-  CHECK(subnet.count_in_log("a fresh routing would") == 0);
+  // It comes after SUBNET UP, so only the log of an opensm that has ended is complete.
+  const auto advice = [&] {
+    return subnet.count_in_log("a fresh routing would lower the busiest");
+  };
   subnet.stop_opensm();
+  CHECK(advice() == 0);
   subnet.start_opensm();
+  subnet.await("the advice", [&] { return advice() > 0; });
   subnet.resweep();
-  CHECK(subnet.count_in_log("a fresh routing would lower the busiest cable's load") == 1);
+  subnet.stop_opensm();
+  CHECK(advice() == 1);
 }
 
 TEST_CASE("a fabric that splits is served on the manager's side, and joins with its SLs") {

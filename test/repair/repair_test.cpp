@@ -195,6 +195,26 @@ TEST_CASE("a cable fault moves few entries, and ten leave the load near a fresh 
   CHECK(manager.routes().layer_of == healthy.layer_of);
 }
 
+TEST_CASE("full layers and split rings are mended without beginning again") {
+  const auto [spec, engine, vls] = GENERATE(table<std::string, std::string, std::uint8_t>(
+      {{"random:300x5,hosts=1", "lash", 8},
+       {"torus:6x6x6,hosts=1", "lash", 2},
+       {"torus:16x16,hosts=1,cut=12,dead=4", "torus", 8}}));
+  CAPTURE(spec);
+  const Fabric whole = with_vls(generated(spec), vls);
+  Manager manager(whole, engine_for(engine));
+  const auto trunks = trunks_of(whole);
+  std::mt19937 random(1);
+  std::set<PortIndex> cut;
+  Widening widest = manager.last->widening;
+  for (int fault = 0; fault < 3; ++fault) {
+    cut.insert(trunks[random() % trunks.size()]);
+    manager.sweep(damaged(whole, cut));
+    widest = std::max(widest, manager.last->widening);
+  }
+  CHECK(widest == Widening::other_trees);
+}
+
 TEST_CASE("a host that goes or comes touches only its own entries") {
   const auto [spec, engine] =
       GENERATE(table<std::string, std::string>({{"torus:7x7,hosts=2", "lash"},
