@@ -23,3 +23,5 @@ if(LANEWISE_TESTS)
   enable_testing()
   add_subdirectory(test)
 endif()
+
+unite_by_folder(${PROJECT_SOURCE_DIR})

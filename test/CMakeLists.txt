@@ -58,5 +58,7 @@ endforeach()
 add_subdirectory(bench)
 add_subdirectory(fuzz)
 
-add_test(NAME "includes point one way" COMMAND ${CMAKE_COMMAND} -P ${CMAKE_CURRENT_SOURCE_DIR}/check_includes.cmake
-  WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+add_test(NAME "includes point one way" WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+  COMMAND ${CMAKE_COMMAND} -P test/check_includes.cmake)
+add_test(NAME "the manual has every diagnostic code" WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+  COMMAND ${CMAKE_COMMAND} -P test/check_codes.cmake)

@@ -14,7 +14,7 @@ endfunction()
 
 set(opensm "(infiniband/)?(opensm|complib|iba|vendor)|plugins/opensm")
 forbid(routing "${opensm}|qos|sa|plugins|tools")
-forbid(routing/verify "routing/(lash|lanes)")
+forbid(routing/verify "routing/(lash|lanes|repair|torus)")
 forbid(qos "${opensm}|sa|plugins|tools")
 forbid(sa "${opensm}|plugins|tools")
 forbid(tools "${opensm}|plugins")

@@ -1,4 +1,4 @@
-#include "routing/formats/scanner.hpp"
+#include "routing/formats/unreadable.hpp"
 #include "tools/commands.hpp"
 #include "tools/doctor/checkup.hpp"
 #include "tools/input/files.hpp"

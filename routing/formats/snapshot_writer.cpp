@@ -7,7 +7,7 @@
 namespace lanewise {
 namespace {
 
-using Json = nlohmann::ordered_json;
+using OrderedJson = nlohmann::ordered_json;
 
 std::string hex(Guid guid) { return fmt::format("{:#018x}", raw(guid)); }
 
@@ -18,14 +18,14 @@ std::string digits(std::span<const Id> ids) {
   return text;
 }
 
-Json to_json(const std::vector<ArbitrationEntry>& table) {
-  Json entries = Json::array();
+OrderedJson to_json(const std::vector<ArbitrationEntry>& table) {
+  OrderedJson entries = OrderedJson::array();
   for (const ArbitrationEntry& entry : table) entries.push_back({raw(entry.vl), entry.weight});
   return entries;
 }
 
-Json to_json(const std::vector<Guid>& guids) {
-  Json list = Json::array();
+OrderedJson to_json(const std::vector<Guid>& guids) {
+  OrderedJson list = OrderedJson::array();
   for (const Guid guid : guids) list.push_back(hex(guid));
   return list;
 }
@@ -50,24 +50,24 @@ class SnapshotWriter {
 
  private:
   // A description need not be UTF-8.
-  void append(const Json& value) {
-    out_(value.dump(-1, ' ', true, Json::error_handler_t::replace));
+  void append(const OrderedJson& value) {
+    out_(value.dump(-1, ' ', true, OrderedJson::error_handler_t::replace));
   }
 
   void start(std::string_view key) { out_(fmt::format(",\n\"{}\":", key)); }
 
-  void add(std::string_view key, const Json& value) {
+  void add(std::string_view key, const OrderedJson& value) {
     start(key);
     append(value);
   }
 
   // Leaves out the elements that are null.
   void add_list(std::string_view key, std::size_t count,
-                const std::function<Json(std::size_t)>& element) {
+                const std::function<OrderedJson(std::size_t)>& element) {
     start(key);
     out_("[");
     for (std::size_t i = 0, written = 0; i < count; ++i) {
-      const Json value = element(i);
+      const OrderedJson value = element(i);
       if (value.is_null()) continue;
       start_element(written++);
       append(value);
@@ -98,13 +98,13 @@ class SnapshotWriter {
     start("classes");
     out_("[");
     for (std::size_t index = 0; const PathSls& paths : classes) {
-      Json hints = Json::array();
+      OrderedJson hints = OrderedJson::array();
       for (unsigned hint = 0; hint < kSlCount; ++hint) {
         if (paths.hints[hint]) hints.push_back(hint);
       }
-      Json groups = Json::array();
+      OrderedJson groups = OrderedJson::array();
       for (const std::uint32_t group : paths.group_of)
-        groups.push_back(group == kNone ? Json() : Json(group));
+        groups.push_back(group == kNone ? OrderedJson() : OrderedJson(group));
       start_element(index++);
       out_(fmt::format(R"({{"hints":{},"groups":{},"sls":[)", hints.dump(), groups.dump()));
       for (std::size_t row = 0; row < paths.group_count(); ++row) {
@@ -118,15 +118,15 @@ class SnapshotWriter {
 
   void add_sa(const SaSetup& sa) {
     add("manager", hex(sa.manager));
-    add("options", Json(sa.options));
+    add("options", OrderedJson(sa.options));
     if (sa.policy) add("policy", {{"file", sa.policy->file}, {"text", sa.policy->text}});
     add_list("partitions", sa.partitions.size(), [&](std::size_t i) {
       const SaSetup::Partition& partition = sa.partitions[i];
-      return Json{{"pkey", partition.pkey},
-                  {"name", partition.name},
-                  {"sl", raw(partition.sl)},
-                  {"full", to_json(partition.full)},
-                  {"limited", to_json(partition.limited)}};
+      return OrderedJson{{"pkey", partition.pkey},
+                         {"name", partition.name},
+                         {"sl", raw(partition.sl)},
+                         {"full", to_json(partition.full)},
+                         {"limited", to_json(partition.limited)}};
     });
   }
 
@@ -146,21 +146,21 @@ class SnapshotWriter {
                [&](std::size_t i) { return group((*tables.groups)[i]); });
   }
 
-  [[nodiscard]] Json end(PortIndex index) const {
+  [[nodiscard]] OrderedJson end(PortIndex index) const {
     const Port& port = fabric_.port(index);
-    return Json::array({hex(fabric_.nodes()[port.node].guid), port.number});
+    return OrderedJson::array({hex(fabric_.nodes()[port.node].guid), port.number});
   }
 
-  [[nodiscard]] Json node(std::size_t index) const {
+  [[nodiscard]] OrderedJson node(std::size_t index) const {
     const Node& from = fabric_.nodes()[index];
     const bool is_switch = from.kind == NodeKind::switch_node;
-    Json ports = Json::array();
+    OrderedJson ports = OrderedJson::array();
     for (const Port& port : fabric_.ports().subspan(from.first_port, from.port_count + 1U)) {
       if (port.number == 0 ? !is_switch : port.peer == kNone) continue;
-      Json& to = ports.emplace_back(Json{{"number", port.number},
-                                         {"vls", port.lanes.vls},
-                                         {"high_entries", port.lanes.high_entries},
-                                         {"low_entries", port.lanes.low_entries}});
+      OrderedJson& to = ports.emplace_back(OrderedJson{{"number", port.number},
+                                                       {"vls", port.lanes.vls},
+                                                       {"high_entries", port.lanes.high_entries},
+                                                       {"low_entries", port.lanes.low_entries}});
       if (!is_switch || port.number == 0) {
         to["guid"] = hex(port.address.guid);
         to["lid"] = raw(port.address.lid);
@@ -179,7 +179,7 @@ class SnapshotWriter {
             {"ports", std::move(ports)}};
   }
 
-  [[nodiscard]] Json cable(PortIndex index) const {
+  [[nodiscard]] OrderedJson cable(PortIndex index) const {
     const Port& port = fabric_.port(index);
     if (port.peer == kNone || port.peer < index) return nullptr;
     return {{"from", end(index)},
@@ -188,19 +188,19 @@ class SnapshotWriter {
             {"speed", name_of(port.rate.speed)}};
   }
 
-  static Json profile(const PortProfile& from) {
-    Json maps = Json::array();
+  static OrderedJson profile(const PortProfile& from) {
+    OrderedJson maps = OrderedJson::array();
     for (const SlToVl& map : from.by_inlet) maps.push_back(digits<Vl>(map));
     return {{"sl2vl", std::move(maps)},
             {"high", to_json(from.arbitration.high)},
             {"low", to_json(from.arbitration.low)}};
   }
 
-  [[nodiscard]] Json group(const MulticastGroup& from) const {
-    Json ports = Json::array();
+  [[nodiscard]] OrderedJson group(const MulticastGroup& from) const {
+    OrderedJson ports = OrderedJson::array();
     for (const PortIndex port : from.tree) ports.push_back(end(port));
     return {{"mlid", raw(from.mlid)},
-            {"sl", from.sl == kNoSl ? Json() : Json(raw(from.sl))},
+            {"sl", from.sl == kNoSl ? OrderedJson() : OrderedJson(raw(from.sl))},
             {"ports", std::move(ports)}};
   }
 

@@ -32,7 +32,7 @@ Cost cost_of(Cells command, const test::ScratchFolder& folder, int worst_status 
 }
 
 Cells plan_of(const std::string& name, const Cells& more) {
-  Cells command{kCommand, "plan",
+  Cells command{kProgram, "plan",
                 std::filesystem::exists(name) ? std::filesystem::absolute(name).string() : name,
                 "--engine", name.starts_with("torus:") ? "torus" : "lash"};
   command.insert(command.end(), more.begin(), more.end());
@@ -53,16 +53,16 @@ Cells costs_on(const std::string& name) {
   const std::string first_switch = fabric.switches()[0].name;
   Cells cells{cost(plan_of(name, {"--export-snapshot", "a.json"})),
               cost(plan_of(name, {"--fail", first_switch}), 1),
-              cost({kCommand, "verify", "a.json"}),
-              cost({kCommand, "explain", lid(0), lid(hosts.size() - 1), "a.json"}),
-              cost({kCommand, "lint", "policy", "--fabric", "a.json"}, 1),
-              cost({kCommand, "snapshot", "a.json", "-o", "b.json"}),
-              cost({kCommand, "diff", "a.json", "b.json"}),
-              cost({kCommand, "report", "a.json", "-o", "page.html"}),
-              cost({kCommand, "gen", "a.json", "-o", "fabric.net"})};
+              cost({kProgram, "verify", "a.json"}),
+              cost({kProgram, "explain", lid(0), lid(hosts.size() - 1), "a.json"}),
+              cost({kProgram, "lint", "policy", "--fabric", "a.json"}, 1),
+              cost({kProgram, "snapshot", "a.json", "-o", "b.json"}),
+              cost({kProgram, "diff", "a.json", "b.json"}),
+              cost({kProgram, "report", "a.json", "-o", "page.html"}),
+              cost({kProgram, "gen", "a.json", "-o", "fabric.net"})};
   if (fabric.switch_count() > kMostSwitchesForSlowWork) return cells;
   cells.push_back(cost(plan_of(name, {"--fail-each"}), 1));
-  cost_of({kCommand, "snapshot", "a.json", "--export-ibdmchk", "dumps"}, folder);
+  cost_of({kProgram, "snapshot", "a.json", "--export-ibdmchk", "dumps"}, folder);
   // ibdmchk crashes as it exits, after its verdict.
   const Cost stock = cost_of(
       {"ibdmchk", "-s", "dumps/opensm-subnet.lst", "-f", "dumps/opensm.fdbs", "-m",
@@ -71,7 +71,7 @@ Cells costs_on(const std::string& name) {
   if (stock.output.find("credit loop") == std::string::npos)
     throw std::runtime_error("ibdmchk gave no verdict: " + stock.output.substr(0, 2'000));
   cells.push_back(
-      milliseconds(cost_of({kCommand, "verify", "dumps"}, folder).seconds, stock.seconds));
+      milliseconds(cost_of({kProgram, "verify", "dumps"}, folder).seconds, stock.seconds));
   return cells;
 }
 

@@ -85,7 +85,7 @@ Run run_engine(const Fabric& planned, const std::string& engine, const std::stri
   run.peak_mib = peak_mib_of(subnet.opensm().id());
   if (subnet.last("sl2vl").count > 0) run.sl2vl = subnet.last("sl2vl").seconds;
   const std::string json =
-      subnet.try_to_run({kCommand, "verify", "--live", "--no-sa", "--json"}).second;
+      subnet.try_to_run({kProgram, "verify", "--live", "--no-sa", "--json"}).second;
   run.max_load = figure_in(json, "max_load");
   run.bisection = figure_in(json, "bisection");
   const Fabric fabric = test::parsed(subnet.run({"ibnetdiscover"}));
@@ -98,7 +98,7 @@ std::string torus_conf_of(const Fabric& fabric) {
   const test::ScratchFolder folder;
   folder.write("fabric.net", write_net_file(fabric));
   test::Process(
-      {kCommand, "plan", "fabric.net", "--engine", "torus", "--export-torus-conf", "conf"}, {},
+      {kProgram, "plan", "fabric.net", "--engine", "torus", "--export-torus-conf", "conf"}, {},
       folder.path() / "out")
       .wait();
   return test::read_file(folder.path() / "conf");

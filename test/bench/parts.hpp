@@ -3,10 +3,11 @@
 
 #include "routing/fabric/fabric.hpp"
 #include "test/bench/table.hpp"
+#include "test/support/command.hpp"
 
 namespace lanewise::bench {
 
-inline constexpr const char* kCommand = LANEWISE_BUILD_DIR "/bin/lanewise";
+using test::kProgram;
 
 void measure_lash(Cells fabrics);
 void measure_torus(Cells fabrics);

@@ -1,11 +1,9 @@
 // The Debian package, and `lanewise doctor`. Nothing is installed on this machine.
-#include <sys/wait.h>
-
 #include <catch2/catch.hpp>
 
 #include "routing/formats/net_file.hpp"
 #include "test/ibsim/subnet.hpp"
-#include "test/support/fabrics.hpp"
+#include "test/support/command.hpp"
 
 namespace lanewise::test {
 namespace {
@@ -15,14 +13,12 @@ using Catch::Contains;
 using Catch::EndsWith;
 using Words = std::vector<std::string>;
 
-constexpr const char* kLanewise = LANEWISE_BUILD_DIR "/bin/lanewise";
 constexpr const char* kLibraries = LANEWISE_BUILD_DIR "/lib";
 
-// Standard output and error, then "exit N".
-std::string run_in(const fs::path& folder, const Words& command,
+std::string run_in(const fs::path& folder, Words command,
                    const std::string& libraries = kLibraries) {
-  const int status = Process(command, {{"LD_LIBRARY_PATH", libraries}}, folder / "output").wait();
-  return read_file(folder / "output") + "exit " + std::to_string(WEXITSTATUS(status));
+  command.insert(command.begin(), {"env", "LD_LIBRARY_PATH=" + libraries});
+  return output_of(command, folder);
 }
 
 }  // namespace
@@ -39,8 +35,9 @@ TEST_CASE("the package's plugin routes, answers saquery, and passes its own doct
                                LANEWISE_BUILD_DIR "/CPackConfig.cmake"}),
       EndsWith("exit 0"));
   for (const char* file :
-       {"share/man/man1/lanewise-host.1", "share/bash-completion/completions/lanewise",
-        "share/doc/lanewise/docs/sa.md", "lib/udev/rules.d/61-lanewise-names.rules"})
+       {"share/man/man1/lanewise.1", "share/man/man1/lanewise-host.1",
+        "share/bash-completion/completions/lanewise", "share/doc/lanewise/docs/sa.md",
+        "lib/udev/rules.d/61-lanewise-names.rules"})
     CHECK(fs::exists(root / "usr" / file));
   CHECK_THAT(read_file(root / "usr/lib/systemd/system/lanewise-names.service"),
              Contains("ExecStart=/usr/bin/lanewise host"));
@@ -69,7 +66,7 @@ TEST_CASE("the package's plugin routes, answers saquery, and passes its own doct
 TEST_CASE("doctor sees an opensm that has come up without the plugin") {
   Subnet subnet(write_net_file(generated("torus:3")));
   subnet.start_opensm("event_plugin_name lanewize");
-  CHECK_THAT(run_in(subnet.folder(), {kLanewise, "doctor", subnet.folder() / "opensm.conf"}),
+  CHECK_THAT(run_in(subnet.folder(), {kProgram, "doctor", subnet.folder() / "opensm.conf"}),
              Contains("DOC004: it runs without the plugin") && EndsWith("exit 1"));
 }
 
@@ -88,10 +85,10 @@ TEST_CASE("doctor's lines put opensm.conf right") {
   const ScratchFolder folder;
   folder.write("policy", "qos-ulps\ndefault : 0\nend-qos-ulps\n");
   folder.write("conf", text);
-  CHECK_THAT(run_in(folder.path(), {kLanewise, "doctor", "conf"}),
+  CHECK_THAT(run_in(folder.path(), {kProgram, "doctor", "conf"}),
              EndsWith("\n\n" + lines + "exit 1"));
   folder.write("conf", text + lines);
-  CHECK_THAT(run_in(folder.path(), {kLanewise, "doctor", "conf", "--json"}),
+  CHECK_THAT(run_in(folder.path(), {kProgram, "doctor", "conf", "--json"}),
              EndsWith("\"problems\":[],\"lines_to_add\":[]}\nexit 0"));
 }
 
@@ -102,13 +99,13 @@ TEST_CASE("doctor names a plugin, an OpenSM or a file that will not do") {
   folder.write("policy", "qos-ulps\ndefault : 16\nend-qos-ulps\n");
   folder.write("it's newer", "#!/bin/sh\necho OpenSM 9.9\n");
   fs::permissions(folder.path() / "it's newer", fs::perms::owner_all);
-  CHECK_THAT(run_in(folder.path(), {kLanewise, "doctor", "conf", "--opensm", "./it's newer"}),
+  CHECK_THAT(run_in(folder.path(), {kProgram, "doctor", "conf", "--opensm", "./it's newer"}),
              Contains("\"OpenSM 9.9\" will not load it") && Contains("policy:2:11: QOS007") &&
                  Contains("gone: CLI002") && Contains("OPT002") && EndsWith("exit 1"));
   folder.write("liblanewise.so", "");
-  CHECK_THAT(run_in(folder.path(), {kLanewise, "doctor", "conf"}, folder.path()),
+  CHECK_THAT(run_in(folder.path(), {kProgram, "doctor", "conf"}, folder.path()),
              Contains("DOC001"));
-  CHECK_THAT(run_in(folder.path(), {kLanewise, "doctor", "missing"}), EndsWith("exit 2"));
+  CHECK_THAT(run_in(folder.path(), {kProgram, "doctor", "missing"}), EndsWith("exit 2"));
 }
 
 }  // namespace lanewise::test

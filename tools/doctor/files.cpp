@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
 #include "qos/parser.hpp"
-#include "routing/formats/scanner.hpp"
+#include "routing/formats/unreadable.hpp"
 #include "routing/torus/conf.hpp"
 #include "tools/doctor/checkup.hpp"
 #include "tools/input/files.hpp"
