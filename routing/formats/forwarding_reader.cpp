@@ -152,6 +152,9 @@ void ForwardingReader::read_fdbs(std::string_view text, std::string_view source)
       const bool is_routed = !in.take("UNREACHABLE");
       set_entry(sw, lid, is_routed ? in.decimal("port", kNoPort) : kNoPort);
       if (is_routed) in.expect(":");
+    } else if (in.take("PLFT_NUM:")) {
+      // ibdiagnet numbers a switch's private tables, and only the first is the ordinary one.
+      in.decimal("private table", 0);
     } else if (!in.take("LID : Port")) {
       in.expect_through("dump_ucast_routes: Switch");
       check_length();

@@ -111,7 +111,7 @@ std::uint64_t Scanner::number(std::string_view what, std::uint64_t highest, int 
   std::uint64_t value = 0;
   const auto [end, error] = std::from_chars(rest_.data(), rest_.data() + rest_.size(), value, base);
   if (error == std::errc::invalid_argument) refuse_line();
-  const std::string_view digits(rest_.data(), end);
+  const std::string_view digits = rest_.substr(0, end - rest_.data());
   if (error != std::errc{} || value > highest) {
     refuse(
         "DMP002",

@@ -19,9 +19,9 @@ constexpr const char* kTakeAnother = "the snapshot is damaged; take another";
   refuse_input({"SNP003", std::move(what), kTakeAnother});
 }
 
-const Json& list(const Json& value) {
+const Json::array_t& list(const Json& value) {
   if (!value.is_array()) damaged(fmt::format("a list is expected, not a {}", value.type_name()));
-  return value;
+  return value.get_ref<const Json::array_t&>();
 }
 
 template <class T>
@@ -144,7 +144,7 @@ class SnapshotReader {
   }
 
   void for_each(const char* section, const std::function<void(const Json&)>& read_element) {
-    const Json& elements = list(document_.at(section));
+    const auto& elements = list(document_.at(section));
     section_ = section;
     for (index_ = 0; index_ < elements.size(); ++index_) read_element(elements[index_]);
     section_ = {};
@@ -316,7 +316,7 @@ class SnapshotReader {
     PathSls& paths = snapshot_.tables->classes.emplace_back();
     for (const Json& hint : list(from.at("hints")))
       paths.hints.set(number<std::size_t>(hint, "a hint", kSlCount - 1));
-    const Json& rows = list(from.at("sls"));
+    const auto& rows = list(from.at("sls"));
     if (std::ranges::any_of(rows,
                             [&](const Json& row) { return string(row).size() != rows.size(); }))
       damaged("the SLs do not form a square");

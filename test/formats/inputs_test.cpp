@@ -72,6 +72,7 @@ TEST_CASE("a dump reads the same however it was saved") {
        {replace_all_copy(clean, "\n", "\r\n"), replace_all_copy(clean, "\n", "\r"),
         "\xEF\xBB\xBF" + clean, replace_all_copy(clean, "\n", " \n\n"),
         replace_all_copy(clean, "0x", "0X"), replace_all_copy(clean, "Switch", "SWITCH"),
+        replace_all_copy(clean, "LID    : Port", "PLFT_NUM: 0\nLID    : Port"),
         "# Monday\n" + clean, clean.substr(0, clean.size() - 1)}) {
     CAPTURE(name, text.substr(0, 80));
     CHECK(saved(must(read_as(name, text))) == expected);
@@ -110,6 +111,7 @@ TEST_CASE("a dump that contradicts itself or the topology is refused with its li
           {"dump_fts", "100003 (sw3)", "100009 (sw3)", ":1: DMP004: the topology has no GUID"},
           {"dump_fts", "100003 (sw3)", "100002 (sw3)", ":20: DMP004"},
           {"dump_fts", "100001: 'sw1'", "100002: 'sw1'", ":5: DMP004: LID 2 belongs to"},
+          {"opensm.fdbs", "LID ", "PLFT_NUM: 1\nLID ", ":2: DMP002: private table 1"},
           {"opensm.mcfdbs", "0x003", "0x009", ":4: DMP004: \"sw0\" has no port 9"},
           {"opensm-sl2vl.dump", "0   1   : 0 ", "0   1   : 16", ":4: DMP002: VL 16"},
           {"opensm-subnet.lst", "Ports:01", "Ports:FF", ":1: DMP002: port count"},

@@ -20,6 +20,7 @@
     labels: visible('.switch text').length,
     loop_steps: visible('.loop path').length,
     histograms: visible('.histogram').length,
+    hops: all('#hops title').map(bar => parseInt(bar.textContent.split(': ')[1])),
     verdict: document.getElementById('verdict').className,
     first_name: all('.switch title')[0].textContent.split('\n')[0],
     foreign_elements: all('img, b, iframe, link, [src], [href], [onload]').length + all('script').length - 2,

@@ -58,7 +58,7 @@ TEST_CASE_METHOD(Report, "the report draws a loop, and shows descriptions as tex
   folder.write("<b>", boost::replace_all_copy(data_file("ring/ibnetdiscover"), "\"sw0\"",
                                               "\"</title></svg><img src=x>'\"&lt;\x1b<script>\""));
   check({"<b>", LANEWISE_TEST_DATA "/ring/dump_fts"},
-        {"layout circle", "loop_steps 5", "verdict verdict%20unsafe",
+        {"layout circle", "loop_steps 5", "hops 0,40,40", "verdict verdict%20unsafe",
          "first_name %3C/title%3E%3C/svg%3E%3Cimg%20src=x%3E'%5C%22&amp;lt;%5Cx1b%3Cscript%3E"});
 }
 

@@ -208,6 +208,7 @@ class Comparison {
       ++by_groups.try_emplace(groups, Kin{lid, 0}).first->second.count;
     }
     std::vector<Kin> kins;
+    kins.reserve(by_groups.size());
     for (const auto& entry : by_groups) kins.push_back(entry.second);
     for (const Kin& to : kins) {
       for (const Kin& from : kins) {

@@ -65,14 +65,13 @@ void add_rules(const qos::BoundPolicy& bound, const qos::Traits& traits,
   result.level_place = policy.where(found.level->at);
 }
 
-Explanation::Way way_between(const SaModel& model, Lid source, Lid destination, Sl sl) {
+Explanation::Way way_between(const SaModel& model, Lid start, Lid end, Sl sl) {
   const sa::Directory& ports = *model.resolver.directory;
-  const PortIndex from = ports[ports.end_with(source)].port;
-  const PortIndex to = ports[ports.end_with(destination)].port;
+  const PortIndex from = ports[ports.end_with(start)].port;
+  const PortIndex to = ports[ports.end_with(end)].port;
   const sa::PathTables& tables = *model.resolver.tables;
-  Explanation::Way way{
-      {}, SlSet().set(), tables.walk(from, to, destination).end == sa::Walk::End::arrived};
-  for (const sa::Step& step : tables.steps(from, to, destination)) {
+  Explanation::Way way{{}, SlSet().set(), tables.walk(from, to, end).end == sa::Walk::End::arrived};
+  for (const sa::Step& step : tables.steps(from, to, end)) {
     way.hops.push_back({step.in, step.out, std::nullopt, way.valid_sls & ~step.carried});
     if (sl != kNoSl) way.hops.back().vl = model.lanes().sl_to_vl(step.in, step.out)[raw(sl)];
     way.valid_sls &= step.carried;

@@ -31,6 +31,44 @@ bool follow(const Fabric& fabric, const Matrix<PortNumber>& forwarding, SwitchIn
   return true;
 }
 
+// Cables between switches on the way to one LID.
+class HopCounter {
+ public:
+  static constexpr unsigned kLost = kNone - 1;
+
+  HopCounter(const Fabric& fabric, const Matrix<PortNumber>& forwarding)
+      : fabric_(fabric), forwarding_(forwarding) {}
+
+  void aim_at(Lid lid) {
+    lid_ = lid;
+    hops_.assign(fabric_.switch_count(), kUnknown);
+    hops_[fabric_.switch_of(lid)] = 0;
+  }
+
+  // Walks to a switch whose hops are known. Those on the way count as lost, which ends a circle.
+  unsigned from(SwitchIndex sw) {
+    for (way_.clear(); sw != kNone && hops_[sw] == kUnknown;) {
+      hops_[sw] = kLost;
+      way_.push_back(sw);
+      const PortIndex port = trunk_towards(fabric_, forwarding_, sw, lid_);
+      sw = port == kNone ? kNone : fabric_.port(port).peer_switch;
+    }
+    if (sw == kNone || hops_[sw] == kLost) return kLost;
+    const auto total = static_cast<unsigned>(hops_[sw] + way_.size());
+    for (unsigned left = total; const SwitchIndex passed : way_) hops_[passed] = left--;
+    return total;
+  }
+
+ private:
+  static constexpr unsigned kUnknown = kNone;
+
+  const Fabric& fabric_;
+  const Matrix<PortNumber>& forwarding_;
+  Lid lid_{};
+  std::vector<unsigned> hops_;
+  std::vector<SwitchIndex> way_;
+};
+
 std::vector<Address> host_addresses(const Fabric& fabric) {
   std::vector<Address> hosts;
   for (SwitchIndex sw = 0; sw < fabric.switch_count(); ++sw) {
@@ -89,36 +127,20 @@ Figures figures_of(const Fabric& fabric, const Matrix<PortNumber>& forwarding,
 
 std::vector<std::uint64_t> hop_histogram(const Fabric& fabric,
                                          const Matrix<PortNumber>& forwarding) {
-  std::vector<unsigned> senders;
-  for (SwitchIndex sw = 0; sw < fabric.switch_count(); ++sw)
-    senders.push_back(fabric.host_lids_on(sw));
-  constexpr unsigned kUnknown = kNone;
-  constexpr unsigned kLost = kNone - 1;
+  std::vector<std::pair<SwitchIndex, unsigned>> senders;
+  for (SwitchIndex sw = 0; sw < fabric.switch_count(); ++sw) {
+    if (!fabric.hosts_on(sw).empty()) senders.emplace_back(sw, fabric.host_lids_on(sw));
+  }
   std::vector<std::uint64_t> pairs;
-  std::vector<unsigned> hops(fabric.switch_count());
-  std::vector<SwitchIndex> way;
-  // Walks to a switch whose hops are known. Those on the way count as lost, which ends a circle.
-  const auto hops_from = [&](SwitchIndex sw, Lid lid) {
-    for (way.clear(); sw != kNone && hops[sw] == kUnknown;) {
-      hops[sw] = kLost;
-      way.push_back(sw);
-      const PortIndex port = trunk_towards(fabric, forwarding, sw, lid);
-      sw = port == kNone ? kNone : fabric.port(port).peer_switch;
-    }
-    if (sw == kNone || hops[sw] == kLost) return kLost;
-    unsigned count = hops[sw];
-    for (auto passed = way.rbegin(); passed != way.rend(); ++passed) hops[*passed] = ++count;
-    return count;
-  };
+  HopCounter hops(fabric, forwarding);
   for (const Address& host : host_addresses(fabric)) {
     for (unsigned offset = 0; offset < host.lid_count(); ++offset) {
-      std::ranges::fill(hops, kUnknown);
-      hops[fabric.switch_of(host.lid)] = 0;
-      for (SwitchIndex sw = 0; sw < fabric.switch_count(); ++sw) {
-        const unsigned count = senders[sw] == 0 ? kLost : hops_from(sw, host.lid_at(offset));
-        if (count == kLost) continue;
+      hops.aim_at(host.lid_at(offset));
+      for (const auto& [sw, lids] : senders) {
+        const unsigned count = hops.from(sw);
+        if (count == HopCounter::kLost) continue;
         if (count >= pairs.size()) pairs.resize(count + 1);
-        pairs[count] += senders[sw] - (count == 0 ? host.lid_count() : 0);
+        pairs[count] += lids - (count == 0 ? host.lid_count() : 0);
       }
     }
   }

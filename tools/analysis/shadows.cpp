@@ -172,10 +172,17 @@ class Shadow {
   std::size_t effort_left_ = 1'000'000;  // a rule that takes more is taken to be in use
 };
 
+std::string rules_take(const std::set<std::uint32_t>& lines) {
+  constexpr std::size_t kMostNamed = 5;
+  if (lines.size() == 1) return fmt::format("the rule on line {} takes", *lines.begin());
+  const auto end = std::next(lines.begin(), std::min(kMostNamed, lines.size()));
+  return fmt::format("the rules on lines {}{} take", fmt::join(lines.begin(), end, ", "),
+                     end == lines.end() ? "" : " and more");
+}
+
 }  // namespace
 
 Diagnostics shadowed_rules(const qos::Policy& policy, const qos::Members* members) {
-  constexpr std::size_t kMostNamed = 5;
   const std::vector<std::optional<Box>> boxes = boxes_of(policy, members);
   Diagnostics found;
   // One line may have made several rules.
@@ -189,18 +196,11 @@ Diagnostics shadowed_rules(const qos::Policy& policy, const qos::Members* member
       for (const RuleIndex taker : shadow.takers()) lines.insert(policy.rules[taker].at.line);
     }
     if (is_in_use || lines.empty()) continue;
-    const std::vector<std::uint32_t> named(
-        lines.begin(), std::next(lines.begin(), std::min(kMostNamed, lines.size())));
-    found.push_back(
-        {"LNT001",
-         fmt::format("this rule never matches{}: the {} {}{} all its queries first",
-                     members == nullptr ? "" : " in this fabric",
-                     lines.size() == 1 ? "rule on line" : "rules on lines", fmt::join(named, ", "),
-                     lines.size() == 1           ? " takes"
-                     : lines.size() > kMostNamed ? " and more take"
-                                                 : " take"),
-         "move it up, or remove it; qos-match-rules come before all of qos-ulps",
-         policy.where(policy.rules[first].at)});
+    found.push_back({"LNT001",
+                     fmt::format("this rule never matches{}: {} all its queries first",
+                                 members == nullptr ? "" : " in this fabric", rules_take(lines)),
+                     "move it up, or remove it; qos-match-rules come before all of qos-ulps",
+                     policy.where(policy.rules[first].at)});
   }
   return found;
 }
