@@ -44,8 +44,8 @@ Turns::Turns(const Fabric& fabric, const Channels& channels, const Routes& route
       }
     }
   }
-  feed_count_ = inlet_of_.size();
-  states_.resize(channels.turn_count() * feed_count_);
+  feed_count_ = static_cast<Feed>(inlet_of_.size());
+  states_.resize(std::size_t{channels.turn_count()} * feed_count_);
 }
 
 template <class Visit>

@@ -101,7 +101,7 @@ class Turns {
   std::vector<std::vector<Inlet>> end_inlets_;  // by switch
   std::vector<Inlet> inlet_of_;                 // by feed
   std::vector<Feed> feed_from_;                 // by channel
-  std::size_t feed_count_ = 0;
+  Feed feed_count_ = 0;
   unsigned vls_ = 1;
   std::vector<State> states_;
   WaitGraph graph_{0};
