@@ -40,14 +40,17 @@ class Capturer {
 
   Result<Capture> capture() {
     const auto nodes = objects_in<osm_node_t>(osm_.subn.node_guid_tbl);
+    handles_.reserve(nodes.size());
     for (osm_node_t* node : nodes) {
+      prefetch_ports(*node);
       handles_[node] =
           builder_.add_node(kind_of(*node), guid_of(node),
                             node->print_desc != nullptr ? node->print_desc : "", port_count(node));
     }
     for (osm_node_t* node : nodes) {
+      const std::uint32_t handle = handles_.at(node);
       for (unsigned number = 0; number <= port_count(node); ++number) {
-        if (const osm_physp_t* port = osm_node_get_physp_ptr(node, number)) add_port(*port);
+        if (const osm_physp_t* port = osm_node_get_physp_ptr(node, number)) add_port(handle, *port);
       }
     }
     for (const osm_port_t* port : objects_in<osm_port_t>(osm_.subn.port_guid_tbl))
@@ -65,11 +68,19 @@ class Capturer {
     return std::min<unsigned>(kMaxPorts, node->physp_tbl_size - 1);
   }
 
-  [[nodiscard]] FabricBuilder::PortRef ref(const osm_physp_t& port) const {
-    return {handles_.at(port.p_node), port.port_num};
+  // A sweep leaves none of them in the cache, and waiting for each in turn takes as long as a
+  // repair.
+  static void prefetch_ports(const osm_node_t& node) {
+    for (const osm_physp_t& port : std::span(&node.physp_table[0], node.physp_tbl_size)) {
+      __builtin_prefetch(&port.port_info);
+      __builtin_prefetch(&port.ext_port_info);
+      __builtin_prefetch(&port.port_guid);
+      __builtin_prefetch(&port.healthy);
+    }
   }
 
-  void add_port(const osm_physp_t& port) {
+  void add_port(std::uint32_t handle, const osm_physp_t& port) {
+    const FabricBuilder::PortRef own{handle, port.port_num};
     const osm_physp_t* peer = port.port_num == 0 ? nullptr : port.p_remote_physp;
     const ib_port_info_t& info = port.port_info;
     const std::uint8_t present = ib_port_info_get_op_vls(&info);
@@ -80,17 +91,18 @@ class Capturer {
       return PortLanes{has_map ? vl_count(code) : std::uint8_t{1},
                        written_entries(info.vl_arb_high_cap), written_entries(info.vl_arb_low_cap)};
     };
-    builder_.set_lanes(ref(port), lanes_at(std::min(present, coming)));
+    builder_.set_lanes(own, lanes_at(std::min(present, coming)));
     if (vl_count(coming) > vl_count(present)) {
       gaining_vls_.emplace_back(guid_of(port.p_node), port.port_num);
-      coming_lanes_.emplace_back(ref(port), lanes_at(coming));
+      coming_lanes_.emplace_back(own, lanes_at(coming));
     }
-    if (peer == nullptr || peer->p_remote_physp != &port || !handles_.contains(peer->p_node))
-      return;
+    if (peer == nullptr || peer->p_remote_physp != &port) return;
+    const auto far = handles_.find(peer->p_node);
+    if (far == handles_.end()) return;
     // Like the stock engines, keep off cables between switches that OpenSM has marked as failing.
     const bool is_failing = port.p_node->sw != nullptr && peer->p_node->sw != nullptr &&
                             osm_link_is_healthy(&port) == FALSE;
-    if (!is_failing) builder_.connect(ref(port), ref(*peer), rate_of(port));
+    if (!is_failing) builder_.connect(own, {far->second, peer->port_num}, rate_of(port));
   }
 
   // A port that missed its new LID still shows an old one, which another port may own by now.
@@ -103,7 +115,7 @@ class Capturer {
       ++owned;
     if (owned > 0)
       builder_.set_address(
-          ref(*port.p_physp),
+          {handles_.at(port.p_node), port.p_physp->port_num},
           {address.guid, address.lid, static_cast<std::uint8_t>(std::bit_width(owned) - 1)});
   }
 

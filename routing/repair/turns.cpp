@@ -80,6 +80,7 @@ void Turns::for_each_present(const Visit& visit) const {
 bool Turns::settle(std::vector<Turn>& dropped) {
   for (const Turn& turn : fixed_) note(turn);
   graph_ = WaitGraph(std::size_t{channels_.size()} * vls_);
+  graph_.reserve(states_.size());
   Turn last{kNone, kNone, 0, 0};
   std::array<std::uint16_t, kSlCount> known{};  // of those channels: by VL held, the VLs wanted
   for_each_present([&](const Turn& turn) {

@@ -20,6 +20,8 @@ class WaitGraph {
 
   explicit WaitGraph(std::size_t buffers) : nodes_(buffers) {}
 
+  void reserve(std::size_t waits) { edges_.reserve(waits); }
+
   // For filling it at the start: no check until `sort`, which is false if there is a cycle.
   void add_unchecked(Wait wait);
   bool sort();
