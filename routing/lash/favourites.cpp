@@ -10,7 +10,7 @@ constexpr Price kUnwanted = Price{1} << 61U;
 
 // The discount, as a part of the load that a tree can bring. A larger one also draws senders onto
 // cables that are really busier.
-constexpr Price kParts = 12;
+constexpr Price kParts = 6;
 
 }  // namespace
 
@@ -38,7 +38,7 @@ void Favourites::aim_at(const Choices& choices, std::span<const Price> prices) {
 }
 
 Favourites::Favourite Favourites::pick(std::span<const Choices::Step> level,
-                                       std::span<const Price> costs) const {
+                                       std::span<const Price> costs) {
   SwitchIndex best = level.front().sw;
   Price least = std::numeric_limits<Price>::max();
   for (const Choices::Step& step : level) {
@@ -47,6 +47,8 @@ Favourites::Favourite Favourites::pick(std::span<const Choices::Step> level,
     least = price;
     best = step.sw;
   }
+  // The way there gets dearer too, so switches with parallel cables to the target take turns.
+  relays_[best].mean_approach += hosts_ * kFastestWeight * kOnePair / std::ssize(relays_);
   return {best, std::min(hosts_, relays_[best].senders) * kFastestWeight / kParts * kOnePair};
 }
 

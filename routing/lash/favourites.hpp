@@ -23,8 +23,7 @@ class Favourites {
   void aim_at(const Choices& choices, std::span<const Price> prices);
 
   // The switch of `level` through which senders have the cheapest paths. `costs` are by switch.
-  [[nodiscard]] Favourite pick(std::span<const Choices::Step> level,
-                               std::span<const Price> costs) const;
+  Favourite pick(std::span<const Choices::Step> level, std::span<const Price> costs);
 
  private:
   struct Relay {

@@ -98,7 +98,10 @@ void relieve_hot_cables(const Fabric& fabric, const SwitchGraph& graph, const Ba
     SwitchIndex sw;
     PortNumber number;
   };
-  const Price ceiling = ceiling_of(prices);
+  // In a tree, which needs one VL, all senders to a LID end up on one cable. Their flows never run
+  // at once, so nothing is gained by splitting them up.
+  const Price one_lid = kOnePair * kFastestWeight * graph.all_hosts();
+  const Price ceiling = std::max(ceiling_of(prices), base.used == LayerCount{1, 0} ? one_lid : 0);
   Choices choices(graph, base);
   Reliever reliever(graph, choices, prices, ceiling);
   std::vector<Hot> hot;

@@ -46,7 +46,7 @@ Fabric tree_with_planes() {
 }  // namespace
 
 TEST_CASE("no two flows of a shift share a cable of a healthy fat tree") {
-  const Fabric tree = generated("fattree:8");
+  const Fabric tree = generated(GENERATE("fattree:8", "fattree:12,hosts=2", "fattree:10,hosts=4"));
   const Routes routes = routed(tree).routes;
   std::vector<PortIndex> hosts;
   for (SwitchIndex sw = 0; sw < tree.switch_count(); ++sw)
