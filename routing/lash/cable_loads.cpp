@@ -5,11 +5,8 @@
 namespace lanewise::lash {
 
 Prices idle_prices(const SwitchGraph& graph) {
-  Prices prices;
-  for (const Cable& cable : graph.cables()) {
-    prices.resize(std::max<std::size_t>(prices.size(), cable.port + 1));
-    prices[cable.port] = kOnePair * cable.weight;
-  }
+  Prices prices(graph.port_limit());
+  for (const Cable& cable : graph.cables()) prices[cable.port] = kOnePair * cable.weight;
   return prices;
 }
 

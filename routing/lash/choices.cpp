@@ -9,6 +9,7 @@ Choices::Choices(const SwitchGraph& graph, const BaseRoutes& base)
     : graph_(graph),
       base_(base),
       allowed_(kMaxPorts, kAllLayers),
+      by_port_(graph.port_limit()),
       choices_(graph.cables().size()),
       paths_(graph.size()) {
   cables_.reserve(graph.cables().size());
@@ -23,6 +24,7 @@ Choices::Choices(const SwitchGraph& graph, const BaseRoutes& base)
         const Cable& cable = graph.cables()[index];
         cables_.push_back({static_cast<ShortIndex>(graph.to(link)), cable.weight, row,
                            graph.link(link).reverse_slot, cable.number});
+        by_port_[cable.port] = cables_.back();
       }
     }
     std::ranges::sort(std::span(cables_).subspan(first), {}, &Choice::number);

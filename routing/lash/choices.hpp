@@ -46,6 +46,9 @@ class Choices {
     return all().subspan(step.first_choice, step.choice_count);
   }
 
+  // Whichever the target is.
+  [[nodiscard]] const Choice& on_port(PortIndex port) const { return by_port_[port]; }
+
   // Both need that the switch at the cable's far end has chosen.
   [[nodiscard]] bool permits(const Step& step, const Choice& choice) const {
     return ((step.whole & ~layers_via(choice)) | (step.after_first & ~paths_[choice.to].layers)) ==
@@ -84,6 +87,7 @@ class Choices {
   // those that are alike, which keeps them in the cache: in a tree it has only two.
   std::vector<LayerMask> allowed_;
   std::vector<Choice> cables_;
+  std::vector<Choice> by_port_;
   std::vector<Step> blank_steps_;  // by switch, with all of `cables_` to choose from
   std::vector<Hops> hops_;
   std::vector<SwitchIndex> order_;

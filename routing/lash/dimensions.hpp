@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <vector>
 
 #include "routing/lash/switch_graph.hpp"
@@ -12,5 +13,9 @@ using Dimension = std::uint8_t;
 // damaged one. Elsewhere all links are in one. Paths that cross the dimensions in one order
 // are balanced, and use few kinds of turn.
 std::vector<Dimension> find_dimensions(const SwitchGraph& graph);
+
+inline bool is_grid(std::span<const Dimension> dimension_of) {
+  return std::ranges::any_of(dimension_of, [](Dimension dimension) { return dimension > 0; });
+}
 
 }  // namespace lanewise::lash

@@ -13,6 +13,26 @@ Layers::Layers(const SwitchGraph& graph, const UpDown& up_down, LayerCount avail
     states_.push_back({allowed, static_cast<LayerMask>(allowed ^ mask_of(0))});
 }
 
+std::vector<LayerMask> Layers::turns_in_order() const {
+  std::vector<LayerMask> masks(graph_.turn_count());
+  for (LinkIndex in = 0; in < graph_.link_count(); ++in) {
+    for (const LinkIndex out : graph_.links_from(graph_.to(in))) {
+      LayerMask layers = states_[graph_.turn(in, out)].present;
+      for (unsigned layer = 1; layer <= further_.size(); ++layer)
+        layers |= further_[layer - 1].in_order(in, out) ? mask_of(layer) : 0;
+      masks[graph_.turn(in, out)] = layers;
+    }
+  }
+  return masks;
+}
+
+void Layers::add_in_order(LinkIndex in, LinkIndex out, LayerMask layers) {
+  LayerMask& present = states_[graph_.turn(in, out)].present;
+  for (unsigned missing = layers & ~present; missing != 0; missing &= missing - 1)
+    further_[std::countr_zero(missing) - 1].add(in, out);
+  present |= layers;
+}
+
 std::optional<Layer> Layers::place(std::span<const Turn> turns) {
   LayerMask holding = layers_below(used().layers);
   LayerMask open = layers_below(available_.layers);
@@ -25,7 +45,7 @@ std::optional<Layer> Layers::place(std::span<const Turn> turns) {
   if (holding != 0) return std::bit_width(holding) - 1;
   for (; open != 0; open &= open - 1) {
     const auto layer = static_cast<Layer>(std::countr_zero(open));
-    if (layer > further_.size()) open_layer();
+    if (layer > further_.size()) open_random_layer();
     if (add_all(layer, turns)) return layer;
   }
   return std::nullopt;
@@ -54,7 +74,7 @@ bool Layers::add_all(Layer layer, std::span<const Turn> turns) {
 }
 
 // A new layer starts in the up*/down* order of a random ranking, which admits two turns in three.
-void Layers::open_layer() {
+void Layers::open_random_layer() {
   std::mt19937 random(further_.size());
   std::vector<std::int64_t> height(graph_.size());
   for (auto& h : height) h = static_cast<std::int64_t>(random()) + 1;
@@ -68,7 +88,7 @@ void Layers::open_layer() {
   std::vector<LinkIndex> order;
   order.reserve(keyed.size());
   for (const auto& [key, link] : keyed) order.push_back(link);
-  further_.emplace_back(graph_, order);
+  open_layer(order);
 }
 
 LayerCount Layers::used() const {

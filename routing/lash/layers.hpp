@@ -23,6 +23,14 @@ class Layers {
   // The layers in which a path's first turn needs no place.
   [[nodiscard]] LayerMask staged() const { return layers_below(available_.staged); }
 
+  // Opens a layer in which the links start out in `order`.
+  void open_layer(std::span<const LinkIndex> order) { further_.emplace_back(graph_, order); }
+
+  // By turn: the layers that take it as they are.
+  [[nodiscard]] std::vector<LayerMask> turns_in_order() const;
+  // For `layers` of those.
+  void add_in_order(LinkIndex in, LinkIndex out, LayerMask layers);
+
   // Finds one layer for all of `turns`, and adds those that it lacks.
   std::optional<Layer> place(std::span<const Turn> turns);
 
@@ -39,7 +47,7 @@ class Layers {
   };
 
   bool add_all(Layer layer, std::span<const Turn> turns);
-  void open_layer();
+  void open_random_layer();
 
   const SwitchGraph& graph_;
   LayerCount available_;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <deque>
 
+#include "routing/lash/datelines.hpp"
+#include "routing/lash/in_order.hpp"
 #include "routing/lash/layers.hpp"
 #include "routing/lash/shortest_trees.hpp"
 
@@ -20,13 +22,20 @@ class LayeredRouter {
         layers_(graph, up_down, available),
         trees_(std::move(shortest.trees)),
         price_(std::move(shortest.price)),
-        layer_of_(graph.size(), graph.size()),
         is_broken_(graph.size()),
         escapes_(graph.size()),
         cost_(graph.size()) {}
 
-  BaseRoutes route() && {
-    place_all_pairs();
+  BaseRoutes route(std::span<const LinkOrder> orders) && {
+    for (const LinkOrder& order : orders) layers_.open_layer(order);
+    if (orders.empty()) {
+      layer_of_ = Matrix<Layer>(graph_.size(), graph_.size());
+      // Two hops make one turn, and the first layer exempts that.
+      place_pairs([](Hops distance, Layer) { return distance > 2 && distance != kUnreachable; });
+    } else {
+      layer_of_ = place_in_order(graph_, trees_, layers_);
+      place_pairs([](Hops, Layer layer) { return layer == kUnplaced; });
+    }
     for (; !broken_.empty(); broken_.pop_front()) {
       const SwitchIndex target = broken_.front();
       is_broken_[target] = false;
@@ -61,14 +70,14 @@ class LayeredRouter {
   }
 
   // Long paths first: they are the hardest to fit, and most short ones are parts of them.
-  void place_all_pairs() {
+  template <class Wanted>
+  void place_pairs(Wanted is_wanted) {
     using Pair = std::pair<std::uint16_t, std::uint16_t>;
     std::vector<std::vector<Pair>> by_distance(graph_.diameter() + 1U);
     for (const SwitchIndex one : graph_.switches()) {
       for (SwitchIndex other = 0; other < one; ++other) {
-        // Two hops make one turn, and the first layer exempts that.
         const Hops distance = graph_.distances(one)[other];
-        if (distance > 2 && distance != kUnreachable)
+        if (is_wanted(distance, layer_of_[one][other]))
           by_distance[distance].emplace_back(one, other);
       }
     }
@@ -197,7 +206,11 @@ class LayeredRouter {
 }  // namespace
 
 BaseRoutes route_in_layers(const SwitchGraph& graph, const UpDown& up_down, LayerCount available) {
-  return LayeredRouter(graph, up_down, available, plant_shortest_trees(graph)).route();
+  const std::vector<Dimension> dimension_of = find_dimensions(graph);
+  ShortestTrees shortest = plant_shortest_trees(graph, dimension_of);
+  const std::vector<LinkOrder> orders =
+      dateline_orders(graph, dimension_of, shortest.trees, available.layers - 1);
+  return LayeredRouter(graph, up_down, available, std::move(shortest)).route(orders);
 }
 
 }  // namespace lanewise::lash

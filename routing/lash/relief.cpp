@@ -41,12 +41,11 @@ class Reliever {
     relays_.assign(graph_.size(), 0);
     peak_[target] = 0;
     for (const auto& step : choices_.steps()) {
-      const Choice& choice = taken_[step.sw] =
-          *std::ranges::find(choices_.of(step), tree[step.sw], &Choice::number);
+      const PortIndex port = graph_.port_zero(step.sw) + tree[step.sw];
+      const Choice choice = taken_[step.sw] = choices_.on_port(port);
       choices_.take(step, choice);
       relays_[choice.to] = 1;
-      peak_[step.sw] =
-          std::max(prices_[graph_.port_zero(step.sw) + choice.number], peak_[choice.to]);
+      peak_[step.sw] = std::max(prices_[port], peak_[choice.to]);
     }
     for (const auto& step : choices_.steps_from_afar()) {
       if (peak_[step.sw] <= ceiling_ || relays_[step.sw] != 0 || step.choice_count == 1) continue;
@@ -87,7 +86,7 @@ class Reliever {
   SwitchIndex target_ = 0;
   std::vector<Choice> taken_;  // by switch
   std::vector<Price> peak_;
-  std::vector<std::uint8_t> relays_;
+  std::vector<std::uint16_t> relays_;
 };
 
 }  // namespace

@@ -3,19 +3,16 @@
 #include <algorithm>
 #include <bit>
 
-#include "routing/lash/dimensions.hpp"
-
 namespace lanewise::lash {
 namespace {
 
 class Planter {
  public:
-  explicit Planter(const SwitchGraph& graph)
+  Planter(const SwitchGraph& graph, std::span<const Dimension> dimensions)
       : graph_(graph),
         result_{{graph.size(), graph.size(), kNoSlot}, {}},
         best_(graph.size()),
         flow_(graph.size()) {
-    const std::vector<Dimension> dimensions = find_dimensions(graph);
     for (LinkIndex link = 0; link < graph.link_count(); ++link)
       ways_in_.push_back({graph.weight(graph.link(link).reverse),
                           static_cast<ShortIndex>(graph.to(link)), dimensions[link],
@@ -23,22 +20,39 @@ class Planter {
   }
 
   // The first trees were chosen knowing nothing of the others, so all are chosen a second time.
-  ShortestTrees plant() && {
+  ShortestTrees plant_by_load() && {
     for (const bool again : {false, true}) {
       for (const SwitchIndex target : graph_.switches()) {
         if (again && graph_.hosts(target) == 0) continue;
         sort_by_hops(graph_.distances(target), order_);
         if (again) add_load(target, -1);
-        choose(target);
+        choose(target, ways_in_);
         add_load(target, 1);
       }
     }
+    return finished();
+  }
+
+  // Halfway round a ring, paths take the side that is nearer to the first switch. So the way back
+  // takes the same side, and the two cross half as many datelines.
+  ShortestTrees plant_alike_both_ways() && {
+    std::vector<WayIn> by_distance = ways_in_;
+    for (WayIn& way : by_distance) way.price = graph_.distances(0)[way.from];
+    for (const SwitchIndex target : graph_.switches()) {
+      sort_by_hops(graph_.distances(target), order_);
+      choose(target, by_distance);
+      add_load(target, 1);
+    }
+    return finished();
+  }
+
+ private:
+  ShortestTrees finished() {
     for (LinkIndex link = 0; link < graph_.link_count(); ++link)
       result_.price.push_back(ways_in_[graph_.link(link).reverse].price);
     return std::move(result_);
   }
 
- private:
   // A link into a switch, kept at the index of its reverse.
   struct WayIn {
     float price;
@@ -49,7 +63,7 @@ class Planter {
 
   // From near to far, each switch offers its path to its neighbours. The farthest, which are often
   // most of all, have no takers.
-  void choose(SwitchIndex target) {
+  void choose(SwitchIndex target, std::span<const WayIn> ways_in) {
     const auto distances = graph_.distances(target);
     const auto tree = result_.trees[target];
     const Hops farthest = distances[order_.back()];
@@ -63,7 +77,7 @@ class Planter {
       for (const LinkIndex link : graph_.links_from(sw)) {
         // Hops, dimension, cost and slot in one word, so that the least is found without a branch.
         // Positive floats are ordered as their bits are.
-        const WayIn way = ways_in_[link];
+        const WayIn way = ways_in[link];
         const std::uint64_t cost = std::bit_cast<std::uint32_t>(own + way.price);
         best_[way.from] =
             std::min(best_[way.from],
@@ -93,6 +107,14 @@ class Planter {
 
 }  // namespace
 
-ShortestTrees plant_shortest_trees(const SwitchGraph& graph) { return Planter(graph).plant(); }
+ShortestTrees plant_shortest_trees(const SwitchGraph& graph,
+                                   std::span<const Dimension> dimension_of) {
+  // Short rings have many ties, which are best settled by load, and paths that fit many layers.
+  constexpr Hops kWide = 13;
+  Planter planter(graph, dimension_of);
+  return is_grid(dimension_of) && graph.diameter() >= kWide
+             ? std::move(planter).plant_alike_both_ways()
+             : std::move(planter).plant_by_load();
+}
 
 }  // namespace lanewise::lash

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "routing/lash/switch_graph.hpp"
+#include "routing/lash/dimensions.hpp"
 
 namespace lanewise::lash {
 
@@ -10,7 +10,8 @@ struct ShortestTrees {
 };
 
 // A tree of shortest paths to each switch, with no thought of layers. On a grid, paths cross the
-// dimensions in order; any further choice goes to the least loaded path.
-ShortestTrees plant_shortest_trees(const SwitchGraph& graph);
+// dimensions in order; any further choice goes to the least loaded path, unless the grid is wide.
+ShortestTrees plant_shortest_trees(const SwitchGraph& graph,
+                                   std::span<const Dimension> dimension_of);
 
 }  // namespace lanewise::lash

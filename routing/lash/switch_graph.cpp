@@ -15,6 +15,7 @@ SwitchGraph::SwitchGraph(const Fabric& fabric) {
   for (SwitchIndex sw = 0; sw < fabric.switch_count(); ++sw) {
     hosts_.push_back(static_cast<unsigned>(fabric.hosts_on(sw).size()));
     port_zero_.push_back(fabric.port_index(sw, 0));
+    port_limit_ = port_zero_.back() + fabric.switches()[sw].port_count + 1;
     most_hosts_ = std::max(most_hosts_, hosts_.back());
     all_hosts_ += hosts_.back();
   }

@@ -50,6 +50,8 @@ class SwitchGraph {
   [[nodiscard]] Indices switches() const { return {0, size()}; }
   [[nodiscard]] unsigned hosts(SwitchIndex sw) const { return hosts_[sw]; }
   [[nodiscard]] PortIndex port_zero(SwitchIndex sw) const { return port_zero_[sw]; }
+  // One more than the last switch's last port.
+  [[nodiscard]] PortIndex port_limit() const { return port_limit_; }
   [[nodiscard]] unsigned most_hosts() const { return most_hosts_; }
   [[nodiscard]] unsigned all_hosts() const { return all_hosts_; }
 
@@ -101,6 +103,7 @@ class SwitchGraph {
   unsigned most_hosts_ = 0;
   unsigned all_hosts_ = 0;
   std::vector<PortIndex> port_zero_;
+  PortIndex port_limit_ = 0;
   std::vector<LinkIndex> first_link_;
   std::vector<Link> links_;
   std::vector<ShortIndex> to_;  // by link

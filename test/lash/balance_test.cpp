@@ -68,6 +68,8 @@ TEST_CASE("no two flows of a shift share a cable of a healthy fat tree") {
 TEST_CASE("the busiest cable is not far above the mean") {
   const auto [spec, most] = GENERATE(table<std::string, double>({{"torus:5x5,links=2", 1.2},
                                                                  {"torus:6x6x6,cut=12", 1.6},
+                                                                 {"torus:10x10x10,hosts=1", 1.4},
+                                                                 {"torus:20x20,hosts=1,cut=6", 1.8},
                                                                  {"random:128x8", 1.3},
                                                                  {"fattree:12,cut=10", 1.7}}));
   CAPTURE(spec);
