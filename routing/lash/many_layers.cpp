@@ -53,7 +53,10 @@ class LayeredRouter {
   void note_turns(LinkIndex link, SwitchIndex target) {
     const std::size_t before = turns_.size();
     for (LayerMask exempt = layers_.staged(); graph_.to(link) != target; exempt = 0) {
-      if (trees_[target][graph_.to(link)] == kNoSlot) return turns_.resize(before);
+      if (trees_[target][graph_.to(link)] == kNoSlot) {
+        turns_.resize(before);
+        return;
+      }
       turns_.push_back({link, next_link(graph_.to(link), target), exempt});
       link = turns_.back().out;
     }

@@ -82,7 +82,8 @@ TEST_CASE("a tree with several planes and hosts on its spines has no hot spot") 
 
 TEST_CASE("parallel cables carry load in proportion to their rates") {
   std::string net =
-      "Switch 20 \"a\"\n[19] \"b\"[19] # 4xHDR\n[20] \"b\"[20] # 1xHDR\nSwitch 20 \"b\"\n";
+      "Switch 20 \"a\"\n[19] \"b\"[19] # 4xHDR\n[20] \"b\"[20] # 1xHDR\n"
+      "Switch 20 \"b\"\n[19] \"a\"[19] # 4xHDR\n[20] \"a\"[20] # 1xHDR\n";
   for (int port = 1; port <= 15; ++port)
     net += fmt::format("Ca 1 \"a{0}\"\n[1] \"a\"[{0}]\nCa 1 \"b{0}\"\n[1] \"b\"[{0}]\n", port);
   const Fabric fabric = parsed(net);

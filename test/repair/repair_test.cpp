@@ -198,7 +198,7 @@ TEST_CASE("a cable fault moves few entries, and ten leave the load near a fresh 
 TEST_CASE("full layers and split rings are mended without beginning again") {
   const auto [spec, engine, vls] = GENERATE(table<std::string, std::string, std::uint8_t>(
       {{"random:300x5,hosts=1", "lash", 8},
-       {"torus:6x6x6,hosts=1", "lash", 2},
+       {"torus:7x6x5,hosts=1", "lash", 2},
        {"torus:16x16,hosts=1,cut=12,dead=4", "torus", 8}}));
   CAPTURE(spec);
   const Fabric whole = with_vls(generated(spec), vls);
