@@ -85,7 +85,9 @@ Axis number_axis(RuleField field, const Policy& policy, std::span<const RuleInde
   Draft accepting;
   for (const auto& [start, places] : changes) {
     for (const std::uint32_t place : places) {
-      if ((accepting[place / kWordBits] ^= bit_of(place)) == 0) accepting.erase(place / kWordBits);
+      auto& word = accepting[place / kWordBits];
+      word ^= bit_of(place);
+      if (word == 0) accepting.erase(place / kWordBits);
     }
     axis.starts.push_back(start);
     axis.set_of.push_back(add_set(axis, accepting));
@@ -107,11 +109,12 @@ RuleFinder::RuleFinder(const Policy& policy, const Members& members, std::size_t
     by_fields[fields_of(policy.rules[rule])].push_back(rule);
   for (const auto& [fields, rules] : by_fields) {
     Family& family = families_.emplace_back(Family{rules, {}});
-    // Numbers first, as a query that lacks one is then done with at once.
-    for (auto field = fields.rbegin(); field != fields.rend(); ++field) {
-      family.axes.push_back(is_port(*field) ? port_axis(*field, policy, rules, members, end_count)
-                                            : number_axis(*field, policy, rules));
+    for (const RuleField field : fields) {
+      family.axes.push_back(is_port(field) ? port_axis(field, policy, rules, members, end_count)
+                                           : number_axis(field, policy, rules));
     }
+    // Numbers first, as a query that lacks one is then done with at once.
+    std::ranges::reverse(family.axes);
   }
   std::ranges::sort(families_, {}, [](const Family& family) { return family.rules.front(); });
 }

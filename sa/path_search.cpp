@@ -46,7 +46,8 @@ class Search {
                          query_.dlid.value_or(kNoLid));
     } else if (lacks(sources.front(), query_.slid) || lacks(destinations.front(), query_.dlid)) {
       answer_.refuse(Status::invalid_request, Reason::bad_request);
-    } else if (is_too_large(sources, destinations) || !add_all(sources, destinations)) {
+    } else if (most_per_pair_ > 0 &&
+               (is_too_large(sources, destinations) || !add_all(sources, destinations))) {
       answer_.refuse(Status::no_resources, Reason::too_large);
     }
     if (!leaves_subnet_) return;
@@ -92,11 +93,16 @@ class Search {
     return std::min(from.first * to.first * most_per_pair_, from.second * to.second) > kMaxPaths;
   }
 
+  void add_pair(GuidTable::Entry source, GuidTable::Entry destination) {
+    pairs_.add_paths(side_of(source, query_.slid, query_.sgid ? &*query_.sgid : nullptr),
+                     side_of(destination, query_.dlid, leaves_subnet_ ? &*query_.dgid : nullptr),
+                     most_per_pair_);
+  }
+
   // In stock OpenSM's order. False if it has tried too many.
   bool add_all(Ports sources, Ports destinations) {
-    if (most_per_pair_ == 0) return true;
     std::vector<GuidTable::Entry> visible;
-    if (sources.size() > 1 && destinations.size() > 1 && !query_.slid && !query_.dlid) {
+    if (std::min(sources.size(), destinations.size()) > 1 && !query_.slid && !query_.dlid) {
       std::ranges::copy_if(sources, std::back_inserter(visible), [&](GuidTable::Entry port) {
         return resolver_.directory->see_each_other(requester_, port.end);
       });
@@ -106,11 +112,7 @@ class Search {
     const bool by_source = query_.sgid || query_.slid;
     for (const GuidTable::Entry& outer : by_source ? sources : destinations) {
       for (const GuidTable::Entry& inner : by_source ? destinations : sources) {
-        pairs_.add_paths(
-            side_of(by_source ? outer : inner, query_.slid, query_.sgid ? &*query_.sgid : nullptr),
-            side_of(by_source ? inner : outer, query_.dlid,
-                    leaves_subnet_ ? &*query_.dgid : nullptr),
-            most_per_pair_);
+        add_pair(by_source ? outer : inner, by_source ? inner : outer);
         if (query_.wants_one && !answer_.records.empty()) return true;
         if (pairs_.paths_tried() > kMaxPaths) return false;
       }

@@ -42,9 +42,10 @@ PathTables::PathTables(const Fabric& fabric, const TableSource& source)
     }
 
     masks.clear();
-    for (unsigned in = 0; in <= (is_on_switch ? node.port_count : 0U); ++in)
-      masks.push_back(
-          source.carried(is_on_switch ? node.first_port + in : index, index).to_ulong());
+    const PortIndex first_inlet = is_on_switch ? node.first_port : index;
+    const PortIndex last_inlet = is_on_switch ? node.first_port + node.port_count : index;
+    for (PortIndex in = first_inlet; in <= last_inlet; ++in)
+      masks.push_back(source.carried(in, index).to_ulong());
     const auto [known, is_new] = known_masks.try_emplace(masks, masks_.size());
     if (is_new) masks_.insert(masks_.end(), masks.begin(), masks.end());
     exit.masks = known->second;

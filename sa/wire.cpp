@@ -24,8 +24,10 @@ enum AfterRawTraffic : std::uint8_t {
   qos_class,
   sl,
   mtu_selector,
-  rate_selector = mtu_selector + 2,
-  life_selector = rate_selector + 2
+  mtu_value,
+  rate_selector,
+  rate_value,
+  life_selector
 };
 enum OfPath : std::uint8_t { dgid = 2, sgid, dlid, slid };
 enum OfMultiPath : std::uint8_t { sgid_count = 19, dgid_count };

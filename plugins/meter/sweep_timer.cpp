@@ -40,7 +40,7 @@ void update_sl2vl(void* context, osm_physp_t* port, std::uint8_t in, std::uint8_
   engine.update_sl2vl(context, port, in, out, table);
 }
 
-void report(void* data, osm_epi_event_id_t event, void* detail) {
+void pass_event(void* data, osm_epi_event_id_t event, void* detail) {
   std::optional<Lap> lap;
   if (event == OSM_EVENT_ID_HEAVY_SWEEP_DONE || event == OSM_EVENT_ID_UCAST_ROUTING_DONE ||
       event == OSM_EVENT_ID_SUBNET_UP)
@@ -59,7 +59,7 @@ void attach(osm_opensm_t& osm) {
   if (cl_qlist_count(&osm.plugin_list) < 2) return;
   auto* first = reinterpret_cast<osm_epi_plugin_t*>(cl_qlist_head(&osm.plugin_list));
   timed_plugin = plugin = *first->impl;
-  timed_plugin.report = report;
+  timed_plugin.report = pass_event;
   first->impl = &timed_plugin;
 }
 

@@ -54,17 +54,17 @@ void print_rates(const std::string& label, const Rates& ours, const Rates& stock
   print_row(cells);
 }
 
-struct Run {
+struct Service {
   Rates plain{};
   Rates with_policy{};
   double load = 0;
 };
 
-Run run_sa(const Fabric& planned, bool is_ours, std::size_t rules) {
+Service run_sa(const Fabric& planned, bool is_ours, std::size_t rules) {
   MeteredSubnet subnet(planned);
   subnet.bring_up("minhop", is_ours);
   const Fabric fabric = test::parsed(subnet.run({"ibnetdiscover"}));
-  Run run{rates_in(subnet, fabric)};
+  Service run{rates_in(subnet, fabric)};
   if (rules == 0) return run;
   subnet.write("qos-policy.conf", policy_of(fabric, rules));
   if (is_ours) subnet.sweep();
@@ -96,8 +96,8 @@ void measure_policy(Cells fabrics) {
   for (const std::string& name : fabrics) {
     const Fabric fabric = fabric_named(name);
     const std::size_t rules = std::min(kMostRules, test::addresses_in(fabric).size());
-    const Run ours = run_sa(fabric, true, rules);
-    const Run stock = run_sa(fabric, false, rules);
+    const Service ours = run_sa(fabric, true, rules);
+    const Service stock = run_sa(fabric, false, rules);
     print_rates(label_of(name) + ", no rule", ours.plain, stock.plain);
     print_rates(fmt::format("{}, {} rules", label_of(name), rules), ours.with_policy,
                 stock.with_policy);

@@ -179,9 +179,9 @@ TEST_CASE("lash-ignores-policy-sl") {
 TEST_CASE("under stock lash, just the paths whose SL would be dropped are refused") {
   Case subnet("lash-sl-maps-to-vl15");
   subnet.run_with("routing_engine lash\nevent_plugin_options lanewise.sa=off");
-  std::vector<int> expected;
+  std::array<int, 25> expected{};
   for (unsigned pair = 0; pair < 25; ++pair)
-    expected.push_back(subnet.sl(pair / 5, pair % 5) == 0 ? 0 : kRefused);
+    expected[pair] = subnet.sl(pair / 5, pair % 5) == 0 ? 0 : kRefused;
   REQUIRE(std::ranges::count(expected, kRefused) > 0);
   subnet.stop_opensm();
   subnet.run_with("routing_engine lash");
