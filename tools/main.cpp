@@ -38,7 +38,7 @@ class Command {
         throw CLI::ValidationError(
             name, fmt::format("{} is not a number from 0 to {}", in_quotes(text), highest));
       if constexpr (requires { typename Number::value_type; }) {
-        target = static_cast<typename Number::value_type>(*value);
+        target = static_cast<Number::value_type>(*value);
       } else {
         target = static_cast<Number>(*value);
       }

@@ -119,6 +119,8 @@ class NetReader {
       return refuse("NET004", fmt::format("a second node is called {}", in_quotes(line.id)),
                     "rename or remove one");
     }
+    if (const auto other = guid_lines_.emplace(guid, line_number_); !other.second)
+      return refuse_clash(fmt::format("GUID {:#x}", raw(guid)), other.first->second);
     return is_switch ? take_address({handle, 0}, guid, line) : Result<void>{};
   }
 
@@ -142,10 +144,28 @@ class NetReader {
     const std::uint64_t lid = line.lid.value_or(0);
     return check_range("LID", lid, 0, kMaxUnicastLid)
         .and_then([&] { return check_range("LMC", line.lmc, 0, kMaxLmc); })
-        .map([&] {
-          builder_.set_address(port,
-                               {guid, static_cast<Lid>(lid), static_cast<std::uint8_t>(line.lmc)});
+        .and_then([&] {
+          const Address address{guid, static_cast<Lid>(lid), static_cast<std::uint8_t>(line.lmc)};
+          builder_.set_address(port, address);
+          return claim_lids(address);
         });
+  }
+
+  // The builder would find these clashes too, but not their lines.
+  Result<void> claim_lids(const Address& address) {
+    for (unsigned offset = 0; offset < address.lid_count(); ++offset) {
+      const auto other = lid_lines_.emplace(address.lid_at(offset), line_number_);
+      if (!other.second)
+        return refuse_clash(fmt::format("LID {}", raw(address.lid_at(offset))),
+                            other.first->second);
+    }
+    return {};
+  }
+
+  [[nodiscard]] tl::unexpected<Diagnostics> refuse_clash(std::string_view what,
+                                                         std::size_t line) const {
+    return refuse("NET010", fmt::format("line {} already has {}", line, what),
+                  "change one of the two");
   }
 
   [[nodiscard]] Result<LinkRate> rate_of(const NetLine& line) const {
@@ -192,6 +212,8 @@ class NetReader {
   std::unordered_map<std::string_view, KnownNode> nodes_;
   KnownNode* current_ = nullptr;
   std::vector<Cable> cables_;
+  std::unordered_map<Guid, std::size_t> guid_lines_;
+  std::unordered_map<Lid, std::size_t> lid_lines_;
   LinkRate default_rate_;
   // By NodeKind. Hosts and switches are numbered as ibsim numbers them.
   std::array<GuidCounter, 3> guids_{{{0x100000}, {0x300000}, {0x200000}}};

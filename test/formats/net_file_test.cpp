@@ -66,6 +66,9 @@ TEST_CASE("a faulty file is refused with its line and cause") {
       {"Switch 4 \"s\"\n\n[1] \"gone\"[1]\n", R"(f:3: NET006: no node is called "gone")"},
       {"Switch 4 \"s\"\n[1] \"t\"[1]\nSwitch 4 \"t\"\n[1] \"s\"[2]\n", "f:4: NET007"},
       {"Switch 4 \"s\"\n[1] \"s\"[2] # \"s\" lid 1 4xZDR\n", "f:2: NET008"},
+      {"Switch 4 \"s\" # lid 4 lmc 1\nSwitch 4 \"t\" # lid 5 lmc 0\n",
+       "f:2: NET010: line 1 already has LID 5"},
+      {"caguid=7\nCa 1 \"a\"\ncaguid=7\nCa 1 \"b\"\n", "f:4: NET010: line 2 already has GUID 0x7"},
       {"\xFF\xFES", "f:1: NET001"},
   }));
   CHECK_THAT(complaint(read_net_file(text, "f")), Catch::StartsWith(expected));

@@ -228,8 +228,9 @@ TEST_CASE_METHOD(Command, "completion offers subcommands, options and their choi
       fmt::format(R"(. "$1"; COMP_WORDS=(lanewise {}); COMP_CWORD=$((${{#COMP_WORDS[@]}} - 1));)"
                   R"(_lanewise "$0"; echo "${{COMPREPLY[*]}}")",
                   typed);
-  CHECK(output_of({"bash", "-c", script, kProgram, LANEWISE_SOURCE_DIR "/tools/lanewise.bash"},
-                  folder.path()) == offered + "\nexit 0");
+  const std::string completion = LANEWISE_SOURCE_DIR "/tools/lanewise.bash";
+  CHECK(output_of({"bash", "-c", script, kProgram, completion}, folder.path()) ==
+        offered + "\nexit 0");
 }
 
 TEST_CASE_METHOD(Command, "the man page has every option") {

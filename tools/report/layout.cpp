@@ -159,7 +159,7 @@ Switches circle_order(const std::vector<Switches>& neighbours) {
 }
 
 Layout circle_layout(const Fabric& fabric, std::string caption) {
-  constexpr double kLabelRoom = 70;
+  constexpr double kLabelRoom = 110;
   const Switches order = circle_order(neighbours_in(fabric));
   const auto count = static_cast<double>(std::max<std::size_t>(1, order.size()));
   const double radius = std::clamp(20 * count, 120.0, 400.0);
