@@ -109,8 +109,8 @@ TEST_CASE("verify agrees with ibdmchk, live and on OpenSM's dumps") {
                              "opensm-sl2vl.dump", "own/opensm-path-sl.dump", "--json"}),
              Contains(kind));
   CHECK(subnet.ibdmchk_finds_loop(".", "own", {}) == kind.ends_with("\"hosts\""));
-  // ibdmchk knows of no replies.
-  if (!kind.ends_with("\"replies\""))
+  // ibdmchk knows of no replies, which add nothing where SLs are the same both ways.
+  if (verdict.find("\"asymmetric_pairs\":0,") != std::string::npos)
     CHECK(subnet.ibdmchk_finds_loop(".", "own", {"-a", "-M"}) == verdict.ends_with("exit 1"));
   if (engine == "lanewise-lash") CHECK_THAT(verdict, EndsWith("exit 0"));
   if (engine == "minhop") CHECK_THAT(verdict, EndsWith("exit 1"));
