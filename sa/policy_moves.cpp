@@ -12,8 +12,9 @@ namespace {
 using qos::BoundPolicy;
 using qos::Rule;
 
-// About a second's work.
+// These keep the work, which delays the next sweep, well under a second.
 constexpr std::size_t kMostTries = std::size_t{1} << 21;
+constexpr std::size_t kMostListed = 50'000;
 
 std::span<const Rule> rules_of(const BoundPolicy* policy) {
   return policy != nullptr ? policy->policy().rules : std::span<const Rule>();
@@ -73,6 +74,7 @@ class Comparison {
       try_rule(nullptr, {});
     for (const Rule& rule : old_rules) try_rule(old_policy, rule);
     for (const Rule& rule : new_rules) try_rule(new_policy, rule);
+    count_pairs();
     return std::move(result_);
   }
 
@@ -133,11 +135,18 @@ class Comparison {
         after_.sl_for(*was, source.lid, destination.lid) ==
             after_.sl_for(*is, source.lid, destination.lid))
       return;
-    if (!listed_.emplace(from, to, demands.qos_class, demands.service_id, demands.pkey).second)
-      return;
-    result_.moves.push_back({from, to, demands, *was, *is});
-    if (counted_.emplace(from, to).second)
-      result_.port_pairs += sources.size() * (destinations.size() - (from == to ? 1 : 0));
+    moved_.emplace_back(from, to);
+    if (result_.moves.size() < kMostListed &&
+        listed_.emplace(from, to, demands.qos_class, demands.service_id, demands.pkey).second)
+      result_.moves.push_back({from, to, demands, *was, *is});
+  }
+
+  void count_pairs() {
+    std::ranges::stable_sort(moved_);  // quick on the long runs that are in order
+    moved_.erase(std::unique(moved_.begin(), moved_.end()), moved_.end());
+    for (const auto& [from, to] : moved_)
+      result_.port_pairs +=
+          result_.port_sets[from].size() * (result_.port_sets[to].size() - (from == to ? 1 : 0));
   }
 
   const Resolver& before_;
@@ -146,7 +155,7 @@ class Comparison {
   std::set<std::tuple<std::uint32_t, std::uint32_t, std::optional<std::uint16_t>,
                       std::optional<std::uint64_t>, std::optional<Pkey>>>
       listed_;
-  std::set<std::pair<std::uint32_t, std::uint32_t>> counted_;
+  std::vector<std::pair<std::uint32_t, std::uint32_t>> moved_;
   std::size_t tries_ = 0;
   PolicyMoves result_;
 };
@@ -159,7 +168,8 @@ PolicyMoves policy_moves(const Resolver& before, const Resolver& after, const qo
 
 std::string describe(const PolicyMoves& moves, const qos::Roster& roster) {
   std::string text = "# An edit of the QoS policy has moved these paths to another class.\n";
-  if (!moves.is_complete) text += "# There may be more: not all kinds of path were tried.\n";
+  if (!moves.is_complete || moves.moves.size() == kMostListed)
+    text += "# There may be more: the list has reached its limit.\n";
   std::set<std::uint32_t> named;
   for (const auto& [from, to, demands, old_hint, new_hint] : moves.moves) {
     named.insert({from, to});

@@ -1,5 +1,9 @@
 #pragma once
 
+#include <ctime>
+#include <thread>
+#include <utility>
+
 #include "routing/formats/net_file.hpp"
 #include "test/ibsim/meter.hpp"
 
@@ -36,7 +40,22 @@ class MeteredSubnet : public test::Subnet {
     };
     start();
     await("a sweep", [&] { return meter_.readings("events").size() > sweeps || has_failed(); });
+    await_rest();
     return !has_failed();
+  }
+
+  // Until the files that follow a sweep are written.
+  void await_rest() const {
+    clockid_t processor_time = 0;
+    clock_getcpuclockid(opensm().id(), &processor_time);
+    double seconds = 0;
+    await("opensm to rest", [&] {
+      std::this_thread::sleep_for(std::chrono::milliseconds(100));
+      timespec now{};
+      clock_gettime(processor_time, &now);
+      const double before = std::exchange(seconds, now.tv_sec + now.tv_nsec / 1e9);
+      return seconds - before < 0.01;
+    });
   }
 
   test::Meter meter_{*this};
