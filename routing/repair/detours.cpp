@@ -8,7 +8,7 @@ constexpr float kRefusedCost = 10;
 constexpr float kDisplacedCost = 0.5F;
 
 // Of each length, since every try searches the tables.
-constexpr std::size_t kMostForced = 4;
+constexpr std::size_t kMostForcedTries = 4;
 
 }  // namespace
 
@@ -70,7 +70,7 @@ bool Detours::take_one_of(std::span<const Path> starts, const Turns::Force* forc
       detours.emplace_back(cost_of(start), &start);
   }
   std::ranges::sort(detours);
-  if (force != nullptr && detours.size() > kMostForced) detours.resize(kMostForced);
+  if (force != nullptr && detours.size() > kMostForcedTries) detours.resize(kMostForcedTries);
   return std::ranges::any_of(detours, [&](const auto& detour) {
     complete(*detour.second);
     if (!(force != nullptr ? turns_.force(wanted_, *force) : turns_.admit(wanted_))) return false;
