@@ -1,11 +1,13 @@
-# A library of its own, so that unit tests can link the parts that call nothing of OpenSM's.
-sources_here(sources EXCEPT "^entry.cpp$|^meter/")
-add_library(lanewise_plugin_parts STATIC ${sources})
-target_include_directories(lanewise_plugin_parts SYSTEM PUBLIC ${OPENSM_INCLUDE_DIR})
+# The parts that call nothing of OpenSM's, which unit tests can link.
+set(parts background_writer.cpp paced_task.cpp report_metrics.cpp sa_log.cpp state_keeper.cpp)
+add_library(lanewise_plugin_parts STATIC ${parts})
 target_link_libraries(lanewise_plugin_parts PUBLIC lanewise_sa Threads::Threads)
 
 # OpenSM's functions stay undefined: the opensm process that loads the plugin has them.
-add_library(lanewise_plugin MODULE entry.cpp)
+sources_here(sources EXCEPT "^meter/")
+list(REMOVE_ITEM sources ${parts})
+add_library(lanewise_plugin MODULE ${sources})
+target_include_directories(lanewise_plugin SYSTEM PRIVATE ${OPENSM_INCLUDE_DIR})
 target_link_libraries(lanewise_plugin PRIVATE lanewise_plugin_parts)
 # nodelete: OpenSM keeps pointers into the plugin after it has closed it.
 target_link_options(lanewise_plugin PRIVATE
