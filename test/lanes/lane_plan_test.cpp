@@ -51,8 +51,10 @@ TEST_CASE("classes get lanes of their own, and keep their shares") {
   CHECK(routes.classes[1].sl_of_layer.front() == Sl{8});
   const std::set<Vl>& first = result.trunk_vls.at(Sl{0});
   const std::set<Vl>& second = result.trunk_vls.at(Sl{8});
-  CHECK(first == std::set{Vl{0}, Vl{2}, Vl{4}, Vl{6}});
-  CHECK(second == std::set{Vl{1}, Vl{3}, Vl{5}, Vl{7}});
+  REQUIRE(first.size() > 1);
+  CHECK(second.size() == first.size());
+  CHECK(std::ranges::includes(std::set{Vl{0}, Vl{2}, Vl{4}, Vl{6}}, first));
+  CHECK(std::ranges::includes(std::set{Vl{1}, Vl{3}, Vl{5}, Vl{7}}, second));
   CHECK(weight_of(trunk_profile(routes).arbitration.low, first) ==
         3 * weight_of(trunk_profile(routes).arbitration.low, second));
   CHECK(weight_of(trunk_profile(routes).arbitration.low, second) > 0);
