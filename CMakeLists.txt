@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(lanewise VERSION 0.1.0 LANGUAGES CXX)
 
 option(LANEWISE_PLUGIN "Build the plugin, and not the command alone" ON)

@@ -32,7 +32,8 @@ void write_durably(const std::filesystem::path& path, const BackgroundWriter::St
 // Until then, a loss of power can undo a renaming in it. Not every file system can do this.
 void sync_folder(const std::filesystem::path& folder) {
   const std::unique_ptr<DIR, int (*)(DIR*)> entries(opendir(folder.c_str()), closedir);
-  if (entries) fsync(dirfd(entries.get()));
+  const int descriptor = entries ? dirfd(entries.get()) : -1;
+  if (descriptor >= 0) fsync(descriptor);
 }
 
 }  // namespace

@@ -71,7 +71,10 @@ void RoutingReporter::announce_moves() {
   const std::string summary = fmt::format(
       "{}: the fresh routing has moved {} SLs, counting each class on each pair of switches",
       routed_->pins.engine, moves);
-  if (moves == 0) return opensm::log_info(osm_, summary);
+  if (moves == 0) {
+    opensm::log_info(osm_, summary);
+    return;
+  }
   announce_moved_sls(state_, osm_, summary,
                      [replaced, routed = routed_] { return list_moves(replaced->pins, *routed); });
 }

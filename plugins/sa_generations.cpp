@@ -56,7 +56,7 @@ Result<sa::PathSl> SaGenerations::path_sl_in_force(const Fabric& fabric,
   if (engine == nullptr || engine->path_sl == nullptr || fabric.switch_count() == 0)
     return sa::PathSl();
   if (sa::PathSl own = own_sls_(*engine)) return own;
-  return opensm::copy_path_sls(*engine, fabric).map([&](sa::SlTable copy) -> sa::PathSl {
+  return opensm::copy_path_sls(*engine, fabric).transform([&](sa::SlTable copy) -> sa::PathSl {
     warn_of_engine(in_quotes(engine->name), copy, fabric, policy);
     return [table = std::make_shared<const sa::SlTable>(std::move(copy))](
                Sl hint, Lid from, Lid to) { return table->path_sl(hint, from, to); };

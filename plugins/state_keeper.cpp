@@ -109,13 +109,19 @@ void StateKeeper::load() {
   if (!std::filesystem::exists(path(), ignored)) return;
   std::ostringstream bytes;
   const std::ifstream file(path(), std::ios::binary);
-  if (!file) return set_aside({"STA005", "cannot read the state file", "check its permissions"});
+  if (!file) {
+    set_aside({"STA005", "cannot read the state file", "check its permissions"});
+    return;
+  }
   bytes << file.rdbuf();
   // A file that is as it was last read, because writes have failed, is older than what is here.
   const std::size_t hash = std::hash<std::string_view>{}(bytes.view());
   if (std::exchange(file_hash_, hash) == hash) return;
   Result<State> stored = decode_state(bytes.view());
-  if (!stored) return set_aside(stored.error().front());
+  if (!stored) {
+    set_aside(stored.error().front());
+    return;
+  }
   stored_policy_ = stored->policy;
   if (policy_is_from_file_) state_.policy = std::move(stored->policy);
   if (!stored->routing) return;

@@ -32,7 +32,7 @@ void add_by_type(const Group& group, const Roster& roster, Ends& ends) {
 void add_by_partition(const Group& group, const Roster& roster, Ends& ends) {
   for (const Partition& partition : roster.partitions) {
     if (!group.pkeys.contains(raw(partition.pkey)) &&
-        std::ranges::count(group.partitions, partition.name, &PartitionName::name) == 0)
+        !std::ranges::contains(group.partitions, partition.name, &PartitionName::name))
       continue;
     for (const auto* guids : {&partition.full, &partition.limited}) {
       for (const Guid guid : *guids) {
@@ -46,7 +46,7 @@ void warn_of_unknown_partitions(const Group& group, const Roster& roster, Findin
   for (const auto& [name, at] : group.partitions) {
     std::vector<std::string_view> known(roster.partitions.size());
     std::ranges::transform(roster.partitions, known.begin(), &Partition::name);
-    if (std::ranges::count(known, name) == 0)
+    if (!std::ranges::contains(known, name))
       warnings.add(at, "QOS024", "no partition " + in_quotes(name),
                    suggestion(name, known, "define it in the partition file"));
   }

@@ -93,8 +93,7 @@ void NamePattern::add_ends(const Piece& piece, std::string_view name, std::size_
 // Follows all ways to match at once, so that no pattern takes exponential time.
 bool NamePattern::matches(std::string_view name) const {
   for (const Piece& piece : pieces_) {
-    if (piece.kind == Piece::Kind::text && name.find(piece.text) == std::string_view::npos)
-      return false;
+    if (piece.kind == Piece::Kind::text && !name.contains(piece.text)) return false;
   }
   std::vector<std::size_t> starts{0};
   std::vector<std::size_t> ends;

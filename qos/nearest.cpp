@@ -35,7 +35,7 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 
 std::string suggestion(std::string_view wanted, std::span<const std::string_view> names,
                        std::string otherwise) {
-  const bool knows_host = std::ranges::find(names, first_word(wanted), first_word) != names.end();
+  const bool knows_host = std::ranges::contains(names, first_word(wanted), first_word);
   std::size_t least = knows_host ? kComparedBytes + 1 : wanted.size() / 2 + 1;
   const std::string_view* best = nullptr;
   for (const std::string_view& name : names) {

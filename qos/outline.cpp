@@ -192,8 +192,8 @@ class Reader {
     }
     read_items(field, false);
     auto& [kind, block, is_implied] = open_.back();
-    if (std::ranges::count(kind->single_fields, field.keyword) > 0 &&
-        std::ranges::count(block.fields, field.keyword, &Field::keyword) > 0) {
+    if (std::ranges::contains(kind->single_fields, field.keyword) &&
+        std::ranges::contains(block.fields, field.keyword, &Field::keyword)) {
       complain(field.at, "QOS005",
                fmt::format("this {} has a second {}", kind->name, field.keyword),
                "keep one of them");

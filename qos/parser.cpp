@@ -206,7 +206,7 @@ class Compiler {
   }
 
   Ranges port_numbers(const Field& field) {
-    if (std::ranges::count(field.items, "*", &Item::text) > 0) return {};
+    if (std::ranges::contains(field.items, "*", &Item::text)) return {};
     return read_ranges(field, kMaxPorts, errors_);
   }
 
@@ -252,13 +252,13 @@ Result<Policy> parse_policy(std::string_view text, const std::string& file) {
   if (text.size() > kMaxPolicyBytes)
     return fail({"QOS001", fmt::format("the file is larger than {} MiB", kMaxPolicyBytes >> 20),
                  "name hosts by pattern or range", file});
-  if (text.find('\0') != std::string_view::npos)
+  if (text.contains('\0'))
     return fail({"QOS001", "the file has NUL bytes, as UTF-16 has", "save it as UTF-8", file});
   Findings errors(file, kMostErrors);
   const Outline outline =
       outline_of(text.substr(text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0), errors);
   Policy policy = Compiler(file, errors).compile(outline);
-  if (!errors.empty()) return tl::unexpected(errors.list());
+  if (!errors.empty()) return std::unexpected(errors.list());
   policy.stock_differences = stock_differences(file, text, outline);
   return policy;
 }

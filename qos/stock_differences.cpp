@@ -17,9 +17,9 @@ void note_form(Findings& found, std::string_view text, const Outline& outline) {
   const std::string resave = "if it is to read this file too, ";
   if (text.starts_with(kByteOrderMark))
     note(found, {}, "rejects a file with a byte order mark", resave + "save it without");
-  if (text.find('\r') != std::string_view::npos)
+  if (text.contains('\r'))
     note(found, {}, "rejects a file with CR at its line ends", resave + "save it with LF alone");
-  if (text.substr(text.rfind('\n') + 1).find('#') != std::string_view::npos)
+  if (text.substr(text.rfind('\n') + 1).contains('#'))
     note(found, {static_cast<std::uint32_t>(std::ranges::count(text, '\n') + 1), 1},
          "rejects a file that ends in a comment", resave + "end it with a new line");
   if (outline.upper_case)

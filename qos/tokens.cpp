@@ -14,7 +14,7 @@ constexpr std::string_view kWordEnds = " \t\r\n,:#\"";
 // The commas of a host range, as in node[1-4,7], end no word.
 std::size_t word_length(std::string_view text) {
   std::size_t length = 0;
-  while (length < text.size() && kWordEnds.find(text[length]) == std::string_view::npos) {
+  while (length < text.size() && !kWordEnds.contains(text[length])) {
     const std::size_t close =
         text[length] == '[' ? text.find_first_not_of("0123456789-,", length + 1) : text.size();
     length = close < text.size() && text[close] == ']' ? close + 1 : length + 1;
@@ -35,7 +35,7 @@ void Tokens::skip_to_token(Token& token) {
   for (;;) {
     token.gap = cut(rest_.find_first_not_of(kBlanks));
     if (rest_.starts_with('#')) cut(rest_.find_first_of(kLineEnds));
-    if (rest_.empty() || kLineEnds.find(rest_.front()) == std::string_view::npos) return;
+    if (rest_.empty() || !kLineEnds.contains(rest_.front())) return;
     cut(rest_.starts_with("\r\n") ? 2 : 1);
     at_ = {at_.line + 1, 1};
     token.starts_line = true;

@@ -34,7 +34,7 @@ class Router {
       attempt(Method::fresh, [&] { return engine_.route(fabric_, settings_, ""); });
     if (!best_ && is_ours) follow(*previous, renewal == Renewal::stopgap);
     if (!best_) fall_back(is_ours ? &previous->pins : nullptr);
-    if (!best_) return tl::unexpected(std::move(setbacks_));
+    if (!best_) return std::unexpected(std::move(setbacks_));
     best_->setbacks = std::move(setbacks_);
     pin(is_ours && best_->method != Method::fresh ? &previous->pins : nullptr);
     return std::move(*best_);
@@ -52,7 +52,7 @@ class Router {
     is_outgrown_ = !is_stopgap && is_outgrown(pins, fabric_);
     bool has_gained = is_outgrown_ || (pins.is_last_resort && !is_stopgap);
     attempt(Method::repaired, [&] {
-      return keep(engine_, pins).map([&](Proposal kept) {
+      return keep(engine_, pins).transform([&](Proposal kept) {
         Carried carried = carry_over(previous, fabric_);
         if (is_stopgap) carried.new_trunks.clear();
         has_gained = has_gained || !carried.new_trunks.empty();
@@ -66,7 +66,7 @@ class Router {
       return keep(engine_, pins).and_then([&](const Proposal& kept) -> Result<Proposal> {
         auto proposal =
             replanned(fabric_, settings_, engine_, is_outgrown_ ? hosted_part(pins) : pins, kept);
-        if (!proposal) return tl::unexpected(Diagnostics{});
+        if (!proposal) return std::unexpected(Diagnostics{});
         return std::move(*proposal);
       });
     });
@@ -76,10 +76,10 @@ class Router {
   void fall_back(const Pins* pins) {
     attempt(Method::last_resort, [&]() -> Result<Proposal> {
       if (pins == nullptr)
-        return route_single_lane(fabric_, settings_).map([](Routes routes) {
+        return route_single_lane(fabric_, settings_).transform([](Routes routes) {
           return Proposal{std::move(routes)};
         });
-      return keep(lash_engine(), *pins).map([&](Proposal kept) {
+      return keep(lash_engine(), *pins).transform([&](Proposal kept) {
         route_in_single_lane(fabric_, kept.routes);
         kept.routes.hint_mask = pins->hint_mask;
         kept.memory = pins->memory;
@@ -133,7 +133,7 @@ class Router {
   }
 
   [[nodiscard]] Result<SafeRouting> verified(Proposal proposal) const {
-    return scoped_proof(proposal).map([&](Proof proof) {
+    return scoped_proof(proposal).transform([&](Proof proof) {
       SafeRouting routing{std::move(proposal.routes), std::move(proof)};
       routing.warnings = std::move(proposal.warnings);
       routing.notes = std::move(proposal.notes);

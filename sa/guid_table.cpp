@@ -1,6 +1,6 @@
 #include "sa/guid_table.hpp"
 
-#include <boost/endian/conversion.hpp>
+#include <bit>
 
 namespace lanewise::sa {
 namespace {
@@ -9,7 +9,7 @@ std::uint64_t rank_of(const GuidTable::Entry& entry) { return stock_rank(entry.g
 
 }  // namespace
 
-std::uint64_t stock_rank(Guid guid) { return boost::endian::endian_reverse(raw(guid)); }
+std::uint64_t stock_rank(Guid guid) { return std::byteswap(raw(guid)); }
 
 GuidTable::GuidTable(const qos::Roster& roster, std::span<const Alias> aliases) {
   for (qos::EndIndex end = 0; end < roster.ends.size(); ++end)

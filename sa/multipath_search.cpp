@@ -1,5 +1,5 @@
 // MultiPathRecord queries: paths from any of some GIDs to any of some others.
-#include <boost/endian/conversion.hpp>
+#include <bit>
 #include <limits>
 
 #include "sa/pair_search.hpp"
@@ -14,8 +14,8 @@ constexpr std::uint8_t kDefaultPathCount = 127;
 // The same LID offset as stock OpenSM's, whichever side asks. It spreads pairs over the offsets.
 unsigned first_offset(Lid a, Lid b, unsigned lmc) {
   constexpr unsigned kPrime = 103;
-  const unsigned x = boost::endian::endian_reverse(raw(a));
-  const unsigned y = boost::endian::endian_reverse(raw(b));
+  const unsigned x = std::byteswap(raw(a));
+  const unsigned y = std::byteswap(raw(b));
   return ((std::min(x, y) >> lmc) << 4 | std::max(x, y) >> lmc) % kPrime;
 }
 

@@ -56,8 +56,8 @@ std::optional<Wanted<Unit>> wanted(std::uint64_t mask, unsigned selector_bit, st
   return Wanted<Unit>{static_cast<Selector>(field >> 6), static_cast<Unit>(field & kValueBits)};
 }
 
-tl::expected<Demands, Status> read_demands(const Common& common, std::uint64_t service_id,
-                                           std::uint64_t components, Components bits) {
+std::expected<Demands, Status> read_demands(const Common& common, std::uint64_t service_id,
+                                            std::uint64_t components, Components bits) {
   const std::uint64_t mask = components >> bits.raw_traffic;
   Demands demands;
   demands.mtu = wanted<Mtu>(mask, mtu_selector, common.mtu);
@@ -70,11 +70,11 @@ tl::expected<Demands, Status> read_demands(const Common& common, std::uint64_t s
   };
   if (is_outside(demands.mtu, raw(kSmallestMtu), raw(kLargestMtu)) ||
       is_outside(demands.rate, kLowestRateCode, kHighestRateCode))
-    return tl::unexpected(Status::invalid_request);
+    return std::unexpected(Status::invalid_request);
   if (demands.rate) demands.rate->value = rate_with_code(raw(demands.rate->value));
 
   if (has(components, bits.service_id_top) != has(components, bits.service_id_rest))
-    return tl::unexpected(Status::insufficient_components);
+    return std::unexpected(Status::insufficient_components);
   if (has(components, bits.service_id_top)) demands.service_id = service_id;
   if (has(mask, qos_class)) demands.qos_class = common.class_sl >> 4;
   if (has(mask, sl)) demands.sl = static_cast<Sl>(common.class_sl % kSlCount);
@@ -96,40 +96,42 @@ bool asks_for_multicast(const Request& request) {
          request.payload[offsetof(PathRecord, dgid)] == kMulticast;
 }
 
-tl::expected<PathQuery, Status> read_path_query(const Request& request) {
+std::expected<PathQuery, Status> read_path_query(const Request& request) {
   const Header& header = request.header;
   if (header.method != kGet && header.method != kGetTable)
-    return tl::unexpected(Status::unsupported_method);
+    return std::unexpected(Status::unsupported_method);
   const auto record = payload_of<PathRecord>(request);
   const std::uint64_t mask = header.components;
-  return read_demands(record.common, record.service_id, mask, kOfPath).map([&](Demands demands) {
-    PathQuery query{.demands = demands, .wants_one = header.method == kGet};
-    if (has(mask, sgid)) query.sgid = gid_of(record.sgid);
-    if (has(mask, dgid)) query.dgid = gid_of(record.dgid);
-    if (has(mask, slid)) query.slid = Lid{record.slid.value()};
-    if (has(mask, dlid)) query.dlid = Lid{record.dlid.value()};
-    return query;
-  });
+  return read_demands(record.common, record.service_id, mask, kOfPath)
+      .transform([&](Demands demands) {
+        PathQuery query{.demands = demands, .wants_one = header.method == kGet};
+        if (has(mask, sgid)) query.sgid = gid_of(record.sgid);
+        if (has(mask, dgid)) query.dgid = gid_of(record.dgid);
+        if (has(mask, slid)) query.slid = Lid{record.slid.value()};
+        if (has(mask, dlid)) query.dlid = Lid{record.dlid.value()};
+        return query;
+      });
 }
 
-tl::expected<MultiPathQuery, Status> read_multipath_query(const Request& request) {
+std::expected<MultiPathQuery, Status> read_multipath_query(const Request& request) {
   const Header& header = request.header;
   const std::uint64_t mask = header.components;
-  if ((header.rmpp_flags & kRmppActive) == 0) return tl::unexpected(Status::invalid_request);
-  if (header.method != kGetMulti) return tl::unexpected(Status::unsupported_method);
+  if ((header.rmpp_flags & kRmppActive) == 0) return std::unexpected(Status::invalid_request);
+  if (header.method != kGetMulti) return std::unexpected(Status::unsupported_method);
   if (!has(mask, sgid_count) || !has(mask, dgid_count))
-    return tl::unexpected(Status::insufficient_components);
+    return std::unexpected(Status::insufficient_components);
   const auto record = payload_of<MultiPathRecord>(request);
   const std::uint64_t service_id =
       std::uint64_t{record.service_id_top} << 56 | record.service_id_rest;
-  return read_demands(record.common, service_id, mask, kOfMultiPath).map([&](Demands demands) {
-    MultiPathQuery query{demands};
-    const std::size_t count =
-        std::min<std::size_t>(record.gids.size(), record.sgid_count + record.dgid_count);
-    for (std::size_t i = 0; i < count; ++i)
-      (i < record.sgid_count ? query.sgids : query.dgids).push_back(gid_of(record.gids[i]));
-    return query;
-  });
+  return read_demands(record.common, service_id, mask, kOfMultiPath)
+      .transform([&](Demands demands) {
+        MultiPathQuery query{demands};
+        const std::size_t count =
+            std::min<std::size_t>(record.gids.size(), record.sgid_count + record.dgid_count);
+        for (std::size_t i = 0; i < count; ++i)
+          (i < record.sgid_count ? query.sgids : query.dgids).push_back(gid_of(record.gids[i]));
+        return query;
+      });
 }
 
 void write_records(const Demands& demands, std::span<const Record> records, PathRecord* out) {

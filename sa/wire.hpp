@@ -3,8 +3,8 @@
 
 #include <array>
 #include <boost/endian/arithmetic.hpp>
+#include <expected>
 #include <span>
-#include <tl/expected.hpp>
 
 #include "sa/query.hpp"
 
@@ -72,8 +72,8 @@ static_assert(sizeof(Header) == 56 && sizeof(PathRecord) == 64 && sizeof(Request
 
 bool asks_for_multicast(const Request& request);
 
-tl::expected<PathQuery, Status> read_path_query(const Request& request);
-tl::expected<MultiPathQuery, Status> read_multipath_query(const Request& request);
+std::expected<PathQuery, Status> read_path_query(const Request& request);
+std::expected<MultiPathQuery, Status> read_multipath_query(const Request& request);
 
 void write_records(const Demands& demands, std::span<const Record> records, PathRecord* out);
 

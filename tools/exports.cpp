@@ -81,7 +81,7 @@ Result<void> add_torus_conf(const std::string& path, const Fabric& fabric,
   if (!torus)
     return fail(
         {"CLI010", "the fabric is no torus or mesh", "leave out --export-torus-conf", path});
-  return write_torus_conf(fabric, *torus).map([&](std::string text) {
+  return write_torus_conf(fabric, *torus).transform([&](std::string text) {
     files.emplace_back(path, text_content(std::move(text)));
   });
 }

@@ -20,9 +20,8 @@ void append(Diagnostics& all, const Diagnostics& more) {
 
 Diagnostics lane_findings(const qos::Policy& policy, Loaded& loaded, const EngineChoice& choice) {
   const std::string engine = loaded.conf.text("routing_engine").value_or("");
-  const bool is_stock = choice.engine.empty() && !engine.empty() &&
-                        engine.find("lanewise") == std::string::npos &&
-                        engine.find("torus") == std::string::npos;
+  const bool is_stock = choice.engine.empty() && !engine.empty() && !engine.contains("lanewise") &&
+                        !engine.contains("torus");
   const unsigned vls = choice.vls != 0 ? choice.vls : std::min(8U, configured_vls(loaded.conf));
   Diagnostics found = starved_levels(policy, loaded.conf, vls);
   if (!loaded.snapshot.tables && is_stock) {

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <cstdint>
+
 #include "routing/fabric/diagnostic.hpp"
 
 namespace lanewise {

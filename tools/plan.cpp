@@ -60,7 +60,7 @@ Result<FaultEffect> fail_in(Planned& planned, std::span<const PortIndex> faults)
   std::optional<std::pair<Fabric, SafeRouting>> repaired;
   FaultEffect effect =
       try_faults({healthy, planned.settings_for, planned.engine}, faults, &repaired);
-  if (!repaired) return tl::unexpected(effect.problems);
+  if (!repaired) return std::unexpected(effect.problems);
   std::tie(planned.fabric, planned.routing) = std::move(*repaired);
   warn(effect.problems);
   return effect;

@@ -45,9 +45,9 @@ void check_width(const Fabric& fabric) {
 Engine engine_for(const Loaded& loaded, const std::string& chosen) {
   const std::string named = loaded.conf.text("routing_engine").value_or(loaded.snapshot.engine);
   // The first of OpenSM's list counts, and stock torus-2QoS stands for ours.
-  const bool is_torus =
-      chosen.empty() ? named.substr(0, named.find_first_of(", ")).find("torus") != std::string::npos
-                     : chosen == "torus";
+  const bool is_torus = chosen.empty()
+                            ? named.substr(0, named.find_first_of(", ")).contains("torus")
+                            : chosen == "torus";
   if (!is_torus) return lash_engine();
   TorusConf conf;
   if (const auto& file = loaded.torus_conf)
@@ -117,7 +117,7 @@ Result<Planned> plan_routing(const Loaded& loaded, const EngineChoice& choice, Q
   std::optional<Progress> progress(std::in_place, "routing");
   auto routing = route_safely(fabric, settings_for(fabric), engine);
   progress.reset();
-  if (!routing) return tl::unexpected(routing.error());
+  if (!routing) return std::unexpected(routing.error());
   if (quiet == Quiet::no) warn(routing->warnings);
   warn(routing->setbacks);
   return Planned{std::move(engine), std::move(settings_for), std::move(fabric),
@@ -127,7 +127,7 @@ Result<Planned> plan_routing(const Loaded& loaded, const EngineChoice& choice, Q
 Result<bool> plan_if_unrouted(Loaded& loaded, const EngineChoice& choice, Quiet quiet) {
   const bool is_asked = !choice.engine.empty() || choice.vls != 0 || choice.max_layers != 0;
   if (loaded.snapshot.tables && !is_asked) return false;
-  return plan_routing(loaded, choice, quiet).map([&](const Planned& planned) {
+  return plan_routing(loaded, choice, quiet).transform([&](const Planned& planned) {
     loaded.snapshot = planned.snapshot(loaded);
     return true;
   });

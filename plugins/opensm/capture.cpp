@@ -55,7 +55,7 @@ class Capturer {
     }
     for (const osm_port_t* port : objects_in<osm_port_t>(osm_.subn.port_guid_tbl))
       add_address(*port);
-    return builder_.build().map([&](Fabric fabric) {
+    return builder_.build().transform([&](Fabric fabric) {
       Capture capture{std::move(fabric), std::move(gaining_vls_)};
       for (const auto& [port, lanes] : coming_lanes_) builder_.set_lanes(port, lanes);
       if (!coming_lanes_.empty()) capture.settled = builder_.build().value();

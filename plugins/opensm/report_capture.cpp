@@ -145,7 +145,7 @@ class Copier {
 }  // namespace
 
 Result<std::shared_ptr<SnapshotDraft>> capture_snapshot(osm_opensm_t& osm) {
-  return capture_subnet(osm).map([&](Capture capture) {
+  return capture_subnet(osm).transform([&](Capture capture) {
     auto draft = std::make_shared<SnapshotDraft>(SnapshotDraft{{std::move(capture.fabric), true}});
     Snapshot& snapshot = draft->snapshot;
     const Copier copier(osm, snapshot.fabric);

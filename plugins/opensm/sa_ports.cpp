@@ -23,7 +23,7 @@ bool is_tavor(const osm_node_t& node) {
   constexpr std::array<std::uint32_t, 4> kMakers{OSM_VENDOR_ID_MELLANOX, OSM_VENDOR_ID_TOPSPIN,
                                                  OSM_VENDOR_ID_SILVERSTORM, OSM_VENDOR_ID_VOLTAIRE};
   return cl_ntoh16(node.node_info.device_id) == kTavor &&
-         std::ranges::count(kMakers, cl_ntoh32(ib_node_info_get_vendor_id(&node.node_info))) > 0;
+         std::ranges::contains(kMakers, cl_ntoh32(ib_node_info_get_vendor_id(&node.node_info)));
 }
 
 sa::EndTraits traits_of(const osm_subn_t& subnet, const osm_physp_t& port) {

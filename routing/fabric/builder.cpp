@@ -165,7 +165,7 @@ Result<Fabric> FabricBuilder::build() const {
       fabric.hosts_on_[port.node].push_back(port.peer);
     }
   }
-  return check_nodes(fabric).and_then([&] { return index_lids(fabric); }).map([&] {
+  return check_nodes(fabric).and_then([&] { return index_lids(fabric); }).transform([&] {
     return std::move(fabric);
   });
 }

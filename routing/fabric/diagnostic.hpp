@@ -1,8 +1,8 @@
 #pragma once
 
+#include <expected>
 #include <string>
 #include <string_view>
-#include <tl/expected.hpp>
 #include <vector>
 
 namespace lanewise {
@@ -18,10 +18,10 @@ struct Diagnostic {
 using Diagnostics = std::vector<Diagnostic>;
 
 template <class T>
-using Result = tl::expected<T, Diagnostics>;
+using Result = std::expected<T, Diagnostics>;
 
-inline tl::unexpected<Diagnostics> fail(Diagnostic problem) {
-  return tl::unexpected(Diagnostics{std::move(problem)});
+inline std::unexpected<Diagnostics> fail(Diagnostic problem) {
+  return std::unexpected(Diagnostics{std::move(problem)});
 }
 
 // "where: code: message; remedy"

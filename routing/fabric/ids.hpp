@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <limits>
-#include <type_traits>
+#include <utility>
 
 namespace lanewise {
 
@@ -16,7 +16,7 @@ enum class Vl : std::uint8_t {};
 
 template <class Id>
 constexpr auto raw(Id id) {
-  return static_cast<std::underlying_type_t<Id>>(id);
+  return std::to_underlying(id);
 }
 
 using PortNumber = std::uint8_t;

@@ -245,7 +245,7 @@ std::string plain_name(std::string_view name, std::string_view reserved) {
   std::ranges::replace_if(
       plain,
       [&](unsigned char c) {
-        return std::iscntrl(c) != 0 || reserved.find(static_cast<char>(c)) != std::string::npos;
+        return std::iscntrl(c) != 0 || reserved.contains(static_cast<char>(c));
       },
       ' ');
   return plain;

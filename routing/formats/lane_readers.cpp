@@ -125,7 +125,7 @@ PathSls read_path_sls(const Fabric& fabric, std::string_view text, std::string_v
       last_source = {};
       continue;
     }
-    const bool is_under_port = in.line().find(':') != std::string_view::npos;
+    const bool is_under_port = in.line().contains(':');
     if (!is_under_port) {
       Scanner at_source = in;
       if (const std::string_view word = in.take_word(); word != std::exchange(last_source, word))

@@ -22,18 +22,18 @@ class NetReader {
     for (Scanner in(text, source_); in.next_line();) {
       if (take_chatter(in)) continue;
       line_number_ = in.line_number();
-      if (auto taken = take(in.line()); !taken) return tl::unexpected(taken.error());
+      if (auto taken = take(in.line()); !taken) return std::unexpected(taken.error());
     }
     if (nodes_.empty()) {
       return fail({"NET002", "no Switch, Ca or Rt record",
                    "give it the output of ibnetdiscover, or an ibsim file", std::string(source_)});
     }
     for (const Cable& cable : cables_) {
-      if (auto joined = join(cable); !joined) return tl::unexpected(joined.error());
+      if (auto joined = join(cable); !joined) return std::unexpected(joined.error());
     }
     return (missing == MissingLids::assign ? builder_.assign_missing_lids() : Result<void>{})
         .and_then([&] { return builder_.build(); })
-        .map_error([&](Diagnostics problems) {
+        .transform_error([&](Diagnostics problems) {
           for (Diagnostic& problem : problems) problem.where = source_;
           return problems;
         });
@@ -60,8 +60,8 @@ class NetReader {
     std::uint64_t next = base;
   };
 
-  [[nodiscard]] tl::unexpected<Diagnostics> refuse(std::string code, std::string message,
-                                                   std::string remedy) const {
+  [[nodiscard]] std::unexpected<Diagnostics> refuse(std::string code, std::string message,
+                                                    std::string remedy) const {
     return fail({std::move(code), std::move(message), std::move(remedy),
                  fmt::format("{}:{}", source_, line_number_)});
   }
@@ -88,7 +88,7 @@ class NetReader {
         // An extended speed outranks a plain one, whichever is set first.
         if (line->speed && default_rate_.speed >= LaneSpeed::fdr && *line->speed < LaneSpeed::fdr)
           return {};
-        return rate_of(*line).map([&](LinkRate rate) { default_rate_ = rate; });
+        return rate_of(*line).transform([&](LinkRate rate) { default_rate_ = rate; });
       case NetLine::Kind::next_guid: {
         GuidCounter& counter = guids_.at(raw(line->node_kind));
         if (!line->guid_is_offset) counter.base = *line->guid;
@@ -162,8 +162,8 @@ class NetReader {
     return {};
   }
 
-  [[nodiscard]] tl::unexpected<Diagnostics> refuse_clash(std::string_view what,
-                                                         std::size_t line) const {
+  [[nodiscard]] std::unexpected<Diagnostics> refuse_clash(std::string_view what,
+                                                          std::size_t line) const {
     return refuse("NET010", fmt::format("line {} already has {}", line, what),
                   "change one of the two");
   }
@@ -174,7 +174,7 @@ class NetReader {
                     "use one from SDR to XDR");
     }
     const std::uint64_t width = line.width.value_or(default_rate_.width);
-    return check_range("width", width, 1, 12).map([&] {
+    return check_range("width", width, 1, 12).transform([&] {
       return LinkRate{static_cast<std::uint8_t>(width), line.speed.value_or(default_rate_.speed)};
     });
   }

@@ -134,7 +134,7 @@ class SnapshotReader {
       return fail({"SNP003", in_quotes(what.substr(what.find(' ') + 1)), kTakeAnother, where()});
     } catch (Unreadable& unreadable) {
       unreadable.problems.front().where = where();
-      return tl::unexpected(std::move(unreadable.problems));
+      return std::unexpected(std::move(unreadable.problems));
     }
   }
 

@@ -21,7 +21,7 @@ auto catching(Read&& read) -> Result<decltype(read())> {
   try {
     return read();
   } catch (Unreadable& unreadable) {
-    return tl::unexpected(std::move(unreadable.problems));
+    return std::unexpected(std::move(unreadable.problems));
   }
 }
 

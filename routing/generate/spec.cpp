@@ -58,7 +58,7 @@ Result<Spec> parse_spec(std::string_view text) {
     const auto option = split(part, '=');
     const auto value = option.size() == 2 ? to_number(option[1]) : std::nullopt;
     const auto known = {"hosts", "links", "cut", "dead", "seed", "lmc"};
-    if (!value || std::ranges::find(known, option[0]) == known.end()) {
+    if (!value || !std::ranges::contains(known, option[0])) {
       return fail({"GEN001", fmt::format("cannot read the option {}", in_quotes(part)),
                    "use hosts=N, links=N, cut=N, dead=N, seed=N or lmc=N"});
     }
@@ -67,7 +67,7 @@ Result<Spec> parse_spec(std::string_view text) {
   return spec;
 }
 
-tl::unexpected<Diagnostics> too_large() {
+std::unexpected<Diagnostics> too_large() {
   return fail({"GEN003", "the fabric is too large",
                fmt::format("keep to {} switches of {} ports, {} LIDs, and an LMC of {}",
                            kMaxSwitches, kMaxPorts, kMaxUnicastLid, kMaxLmc)});
@@ -183,7 +183,7 @@ Result<Fabric> generate(const Spec& spec) {
 }  // namespace
 
 Result<Fabric> generate_fabric(std::string_view spec) {
-  return parse_spec(spec).and_then(generate).map_error([&](Diagnostics problems) {
+  return parse_spec(spec).and_then(generate).transform_error([&](Diagnostics problems) {
     for (Diagnostic& problem : problems) problem.where = in_quotes(spec);
     return problems;
   });

@@ -92,7 +92,7 @@ LanePlan LanePlan::keeping(const Fabric& fabric, const LaneConfig& config,
            kAskForFreshRouting});
     }
     const bool is_new =
-        config.named_sls[sl] && std::ranges::count(pinned, Sl{sl}, &TrafficClass::hint) == 0;
+        config.named_sls[sl] && !std::ranges::contains(pinned, Sl{sl}, &TrafficClass::hint);
     if (is_new && !plan.add_class(Sl{sl}, usable)) {
       warnings.push_back({"LAN003",
                           fmt::format("class {} is served as the default class, as the SLs or VLs "

@@ -67,7 +67,7 @@ Proposal keep(const Fabric& fabric, const RoutingSettings& settings, const Pins&
 }
 
 Result<Proposal> proposal_of(Result<Routes> routes) {
-  return std::move(routes).map([](Routes&& made) { return Proposal{std::move(made)}; });
+  return std::move(routes).transform([](Routes&& made) { return Proposal{std::move(made)}; });
 }
 
 }  // namespace
@@ -81,13 +81,13 @@ Engine lash_engine() {
 }
 
 Result<Routes> route_lash(const Fabric& fabric, const RoutingSettings& settings) {
-  return LanePlan::make(fabric, settings.lanes).map([&](const LanePlan& plan) {
+  return LanePlan::make(fabric, settings.lanes).transform([&](const LanePlan& plan) {
     return route(fabric, plan, plan.available(settings.max_layers), settings.threads);
   });
 }
 
 Result<Routes> route_single_lane(const Fabric& fabric, const RoutingSettings& settings) {
-  return LanePlan::make(fabric, settings.lanes).map([&](const LanePlan& plan) {
+  return LanePlan::make(fabric, settings.lanes).transform([&](const LanePlan& plan) {
     return route(fabric, plan, {1, 0}, 1);
   });
 }

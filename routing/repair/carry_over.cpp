@@ -15,7 +15,7 @@ class Carrier {
         fabric_(fabric),
         old_switch_(positions_in(guids_of(before_), fabric)),
         has_same_switches_(before_.switch_count() == fabric.switch_count() &&
-                           std::ranges::count(old_switch_, kNone) == 0),
+                           !std::ranges::contains(old_switch_, kNone)),
         carried_{{fabric.lid_limit(), fabric.switch_count(), kNoPort},
                  std::vector<PortNumber>(fabric.switch_count(), kNoPort),
                  {}} {}
@@ -64,10 +64,15 @@ class Carrier {
   void compare(PortIndex index) {
     const Port& port = fabric_.port(index);
     const SwitchIndex sw = old_switch_[port.node];
-    if (sw == kNone || port.number > before_.switches()[sw].port_count) return start_again(index);
+    if (sw == kNone || port.number > before_.switches()[sw].port_count) {
+      start_again(index);
+      return;
+    }
     const Port& old = before_.port(before_.port_index(sw, port.number));
-    if (old.peer_switch == kNone || old.peer_switch != old_switch_[port.peer_switch])
-      return start_again(index);
+    if (old.peer_switch == kNone || old.peer_switch != old_switch_[port.peer_switch]) {
+      start_again(index);
+      return;
+    }
     if (port.lanes.vls > old.lanes.vls) carried_.new_trunks.push_back(index);
   }
 

@@ -73,7 +73,7 @@ void settle_layers(const Fabric& fabric, const Pins& pins, Proposal& kept) {
   if (!engine_has_chosen) layer_of = {fabric.switch_count(), fabric.switch_count()};
   impose_layers(pins, fabric, layer_of);
   const auto positions = positions_in(pins.switches, fabric);
-  if (engine_has_chosen || std::ranges::count(positions, kNone) == 0) return;
+  if (engine_has_chosen || !std::ranges::contains(positions, kNone)) return;
   // A new switch's paths are mostly its neighbour's, with one hop more.
   const auto nearest = nearest_pinned(fabric, positions);
   for (SwitchIndex to = 0; to < nearest.size(); ++to) {

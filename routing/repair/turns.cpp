@@ -25,7 +25,7 @@ Turns::Turns(const Fabric& fabric, const Channels& channels, const Routes& route
     inlets.push_back(lanes_.inlet_of[fabric.port_index(sw, 0)]);
     for (const PortIndex host : fabric.hosts_on(sw)) {
       const Inlet inlet = lanes_.inlet_of[fabric.port(host).peer];
-      if (std::ranges::find(inlets, inlet) == inlets.end()) inlets.push_back(inlet);
+      if (!std::ranges::contains(inlets, inlet)) inlets.push_back(inlet);
     }
   }
   std::vector<bool> is_trunk_profile(lanes_.profiles.size());

@@ -131,7 +131,7 @@ Routed decode_routing(const Json& json) {
   return routed;
 }
 
-tl::unexpected<Diagnostics> damaged(std::string_view how) {
+std::unexpected<Diagnostics> damaged(std::string_view how) {
   return fail({"STA001", fmt::format("the state file is damaged: {}", how),
                "check the disk that holds it"});
 }

@@ -60,10 +60,10 @@ class Reader {
   Result<TorusConf> read(std::string_view text, std::string_view name) && {
     constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
     if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
-    if (text.find('\0') != std::string_view::npos)
+    if (text.contains('\0'))
       return fail({"TOR001", "the file is not plain text", "save it as UTF-8", std::string(name)});
     std::string lower = boost::to_lower_copy(std::string(text), std::locale::classic());
-    if (lower.find('\n') == std::string::npos) std::ranges::replace(lower, '\r', '\n');
+    if (!lower.contains('\n')) std::ranges::replace(lower, '\r', '\n');
     std::istringstream lines(lower);
     unsigned number = 0;
     for (std::string line; problems_.size() < kMostProblems && std::getline(lines, line);) {
@@ -76,7 +76,7 @@ class Reader {
     for (const SeedText& seed : seeds_) {
       if (problems_.empty()) add_seed(seed, grid);
     }
-    if (!problems_.empty()) return tl::unexpected(std::move(problems_));
+    if (!problems_.empty()) return std::unexpected(std::move(problems_));
     return std::move(conf_);
   }
 
@@ -176,7 +176,7 @@ class Reader {
     for (std::size_t index = 0; index < words.size(); ++index) {
       const auto port = number_in(words, index, "a port number", kMaxPorts);
       if (!port) return;
-      if (std::ranges::count(conf_.port_order, port->magnitude) == 0)
+      if (!std::ranges::contains(conf_.port_order, port->magnitude))
         conf_.port_order.push_back(static_cast<PortNumber>(port->magnitude));
     }
   }

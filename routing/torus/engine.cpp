@@ -63,7 +63,7 @@ Result<Proposal> propose(const Fabric& fabric, const RoutingSettings& settings,
   torus::Survey survey = torus::survey(fabric, conf, std::move(remembered));
   warnings.insert(warnings.end(), survey.warnings.begin(), survey.warnings.end());
   if (!survey.layout) {
-    return lash_engine().route(fabric, settings, "").map([&](Proposal proposal) {
+    return lash_engine().route(fabric, settings, "").transform([&](Proposal proposal) {
       proposal.warnings.insert(proposal.warnings.begin(), warnings.begin(), warnings.end());
       return as_layered(std::move(proposal));
     });
@@ -71,7 +71,7 @@ Result<Proposal> propose(const Fabric& fabric, const RoutingSettings& settings,
   TorusLayout& layout = *survey.layout;
   if (settings.max_layers < kMaxDataVls)
     layout.sl_bits =
-        std::min(layout.sl_bits, std::bit_width(std::max(settings.max_layers, 1U)) - 1);
+        std::min<unsigned>(layout.sl_bits, std::bit_width(std::max(settings.max_layers, 1U)) - 1);
   const Lattice lattice(fabric, layout);
   const Datelines datelines(layout);
   const unsigned vls = torus::usable_vls(fabric);
@@ -102,7 +102,7 @@ Engine torus_engine(TorusConfSource read_conf) {
   engine.route = [read_conf](const Fabric& fabric, const RoutingSettings& settings,
                              std::string_view memory) {
     if (const auto its_memory = torus::recall_layered(memory))
-      return lash_engine().route(fabric, settings, *its_memory).map(as_layered);
+      return lash_engine().route(fabric, settings, *its_memory).transform(as_layered);
     return propose(fabric, settings, torus::recall_layout(memory), read_conf(), true);
   };
   engine.keep = [read_conf = std::move(read_conf)](
@@ -112,7 +112,7 @@ Engine torus_engine(TorusConfSource read_conf) {
     // The last resort leaves no memory, and its SLs are those of the layered engine too.
     Pins its_pins = pins;
     its_pins.memory = torus::recall_layered(pins.memory).value_or("");
-    return lash_engine().keep(fabric, settings, its_pins).map(as_layered);
+    return lash_engine().keep(fabric, settings, its_pins).transform(as_layered);
   };
   return engine;
 }

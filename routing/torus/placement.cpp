@@ -215,7 +215,7 @@ Placement place_switches(const Neighbours& neighbours, std::span<const Axis> axe
   const Grid grid(axes);
   Placement best{{axes.begin(), axes.end()}, {}, {}};
   // A ring of four is also a square, so a line of four can be bent into another axis with no stray.
-  const bool can_bend = std::ranges::count(axes, 4U, &Axis::radix) > 0;
+  const bool can_bend = std::ranges::contains(axes, 4U, &Axis::radix);
   const auto is_settled = [&] { return can_bend ? best.fit.cost() == 0 : best.fit.strays == 0; };
   for (unsigned attempt = 0; attempt < attempts; ++attempt) {
     effort.spend(grid.size());

@@ -83,8 +83,8 @@ std::vector<Buffer> find_credit_loop(const Waits& waits) {
   return shortened(graph, any_cycle(graph));
 }
 
-tl::unexpected<Diagnostics> credit_loop_finding(const Fabric& fabric,
-                                                std::span<const Buffer> loop) {
+std::unexpected<Diagnostics> credit_loop_finding(const Fabric& fabric,
+                                                 std::span<const Buffer> loop) {
   std::vector<std::string> steps;
   for (const Buffer buffer : loop)
     steps.push_back(fmt::format("{} VL{}", fabric.describe(buffer / kSlCount), buffer % kSlCount));

@@ -22,7 +22,8 @@ Waits merged(const Waits& one, const Waits& other);
 // A loop in the order in which its buffers wait, and a short one; empty if there is none.
 std::vector<Buffer> find_credit_loop(const Waits& waits);
 
-tl::unexpected<Diagnostics> credit_loop_finding(const Fabric& fabric, std::span<const Buffer> loop);
+std::unexpected<Diagnostics> credit_loop_finding(const Fabric& fabric,
+                                                 std::span<const Buffer> loop);
 
 // The finding names the cables and VLs of one loop.
 Result<void> check_for_credit_loop(const Fabric& fabric, const Waits& waits);

@@ -6,7 +6,7 @@
 
 namespace lanewise {
 
-tl::unexpected<Diagnostics> finding(std::string code, std::string witness) {
+std::unexpected<Diagnostics> finding(std::string code, std::string witness) {
   return fail({std::move(code), std::move(witness), "these tables must not be installed"});
 }
 

@@ -8,7 +8,7 @@
 
 namespace lanewise {
 
-tl::unexpected<Diagnostics> finding(std::string code, std::string witness);
+std::unexpected<Diagnostics> finding(std::string code, std::string witness);
 
 // "a -> b -> c -> a", shortened to fit a line of the log.
 std::string describe_cycle(std::span<const std::string> steps);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <flat_map>
 
 #include "routing/verify/multicast_waits.hpp"
 #include "routing/verify/unicast_waits.hpp"
@@ -89,7 +90,7 @@ class Judge {
       assumed.emplace_back("no arbitration tables are given, so every VL has weight");
     if (!tables_.groups) {
       assumed.emplace_back("no multicast tables are given, so there is no multicast");
-    } else if (std::ranges::count(*tables_.groups, kNoSl, &MulticastGroup::sl) > 0) {
+    } else if (std::ranges::contains(*tables_.groups, kNoSl, &MulticastGroup::sl)) {
       assumed.emplace_back("multicast groups whose SL is not given use SL 0");
     }
   }
@@ -155,28 +156,26 @@ class Judge {
       break;
     }
     const Wording& wording = kKinds.at(raw(result_.loop_closed_by));
-    Diagnostic finding = credit_loop_finding(fabric_, result_.loop).value().front();
+    Diagnostic finding = credit_loop_finding(fabric_, result_.loop).error().front();
     finding.message += fmt::format(" (closed by {})", wording.traffic);
     finding.remedy = wording.remedy;
     result_.findings.push_back(std::move(finding));
   }
 
-  void count_pairs(const PathSls& paths) {
-    // By part and group, since ports that are not connected have no path to list.
-    std::vector<std::vector<std::pair<std::uint32_t, std::uint64_t>>> parts(part_of_.size());
+  // The number of LIDs in each group, by part: ports that are not connected have no path to list.
+  [[nodiscard]] auto group_sizes(const PathSls& paths) const {
+    std::vector<std::flat_map<std::uint32_t, std::uint64_t>> parts(part_of_.size());
     for (std::size_t lid = 0; lid < fabric_.lid_limit(); ++lid) {
       const SwitchIndex sw = fabric_.switch_of(static_cast<Lid>(lid));
       if (sw == kNone || paths.group_of[lid] == kNone) continue;
-      auto& groups = parts[part_of_[sw]];
-      const auto place = std::ranges::lower_bound(groups, std::pair(paths.group_of[lid], 0UL));
-      if (place != groups.end() && place->first == paths.group_of[lid]) {
-        ++place->second;
-      } else {
-        groups.emplace(place, paths.group_of[lid], 1);
-      }
+      ++parts[part_of_[sw]][paths.group_of[lid]];
     }
+    return parts;
+  }
+
+  void count_pairs(const PathSls& paths) {
     std::uint64_t unlisted = 0;
-    for (const auto& groups : parts) {
+    for (const auto& groups : group_sizes(paths)) {
       for (const auto& [to, receivers] : groups) {
         for (const auto& [from, senders] : groups) {
           const Sl there = paths.sls[to][from];

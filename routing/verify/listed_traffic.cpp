@@ -52,6 +52,7 @@ std::uint16_t Senders::sls_between(PortIndex source, Lid destination) const {
     const Lid lid = from.address.lid_at(offset);
     for (const PathSls& paths : traffic_.classes) {
       if (traffic_.up_to >= TrafficKind::hosts) sls |= 1U << raw(paths.between(lid, destination));
+      // NOLINTNEXTLINE(readability-suspicious-call-argument): a reply has its request's SL.
       if (traffic_.up_to >= TrafficKind::replies) sls |= 1U << raw(paths.between(destination, lid));
     }
   }

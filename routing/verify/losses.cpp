@@ -13,7 +13,7 @@ Diagnostics dead_end_at(const Fabric& fabric, SwitchIndex sw, Lid lid,
   return finding("VER001", fmt::format("dead end: {} {} for LID {}, of {}",
                                        in_quotes(fabric.switches()[sw].name), entry, raw(lid),
                                        fabric.describe(fabric.port_with(lid))))
-      .value();
+      .error();
 }
 
 Diagnostics circle_through(const Fabric& fabric, SwitchIndex start, Lid lid,
@@ -26,7 +26,7 @@ Diagnostics circle_through(const Fabric& fabric, SwitchIndex start, Lid lid,
   }
   return finding("VER002",
                  fmt::format("packets for LID {} circle: {}", raw(lid), describe_cycle(steps)))
-      .value();
+      .error();
 }
 
 }  // namespace lanewise

@@ -61,11 +61,11 @@ class Flood {
     for (const PortIndex member : members) {
       if (fabric_.delivering_port(member) == kNone) continue;
       if (auto sent = check_(member, lanes_.inlet_of[member], sls_); !sent)
-        return tl::unexpected(sent.error());
+        return std::unexpected(sent.error());
     }
     for (std::size_t done = 0; done < tree_.size();) {
       const auto ports = ports_on(fabric_, tree_, fabric_.port(tree_[done]).node);
-      if (auto sent = copy_among(ports); !sent) return tl::unexpected(sent.error());
+      if (auto sent = copy_among(ports); !sent) return std::unexpected(sent.error());
       done += std::max<std::size_t>(1, ports.size());
     }
     return std::move(waits_);

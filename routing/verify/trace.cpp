@@ -276,7 +276,7 @@ Result<Trace> trace_unicast(const Fabric& fabric, const Routes& routes,
                             std::span<const std::size_t> part_of, unsigned threads) {
   return check_layers(fabric, routes, part_of).and_then([&]() -> Result<Trace> {
     Trace trace = trace_all(fabric, routes.forwarding, routes, part_of, threads);
-    if (!trace.losses.witness.empty()) return tl::unexpected(trace.losses.witness);
+    if (!trace.losses.witness.empty()) return std::unexpected(trace.losses.witness);
     return trace;
   });
 }

@@ -57,9 +57,9 @@ class WaitCollector {
   Result<UnicastWaits> collect() {
     waits_.asked.reserve(2 * trace_.turns.front().size());
     for (SwitchIndex sw = 0; sw < fabric_.switch_count(); ++sw) {
-      if (auto carried = check_end_ports(sw); !carried) return tl::unexpected(carried.error());
+      if (auto carried = check_end_ports(sw); !carried) return std::unexpected(carried.error());
       for (const PortIndex port : trace_.trunks[sw]) {
-        if (auto carried = check_trunk(port); !carried) return tl::unexpected(carried.error());
+        if (auto carried = check_trunk(port); !carried) return std::unexpected(carried.error());
         add_waits_of(port);
       }
     }
@@ -94,7 +94,7 @@ class WaitCollector {
     const PortIndex port_zero = fabric_.port_index(sw, 0);
     inlets_.clear();
     const auto note_inlet = [&](PortIndex in) {
-      if (std::ranges::find(inlets_, lanes_.inlet_of[in]) == inlets_.end())
+      if (!std::ranges::contains(inlets_, lanes_.inlet_of[in]))
         inlets_.push_back(lanes_.inlet_of[in]);
     };
     note_inlet(port_zero);

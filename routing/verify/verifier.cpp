@@ -42,15 +42,15 @@ Result<Proof> Proof::of(const Fabric& fabric, const Routes& routes, unsigned thr
   Proof proof;
   proof.part_of_ = connected_parts(fabric);
   auto trace = trace_unicast(fabric, routes, proof.part_of_, threads);
-  if (!trace) return tl::unexpected(trace.error());
+  if (!trace) return std::unexpected(trace.error());
   const auto unicast = unicast_waits(fabric, routes, *trace);
-  if (!unicast) return tl::unexpected(unicast.error());
+  if (!unicast) return std::unexpected(unicast.error());
   const auto broadcast = broadcast_waits(fabric, routes, proof.part_of_);
-  if (!broadcast) return tl::unexpected(broadcast.error());
+  if (!broadcast) return std::unexpected(broadcast.error());
 
   proof.waits_ = merged(unicast->asked, *broadcast);
   if (auto safe = check_for_credit_loop(fabric, proof.waits_); !safe)
-    return tl::unexpected(safe.error());
+    return std::unexpected(safe.error());
   proof.sl0_is_safe_ = routes.classes.front().sl_of_layer.front() == Sl{0} &&
                        (unicast->unasked.empty() ||
                         check_for_credit_loop(fabric, merged(proof.waits_, unicast->unasked)));
@@ -71,7 +71,7 @@ Result<void> Proof::admit(const Fabric& fabric, const Routes& routes,
         };
         if (std::ranges::all_of(group, is_known)) return {};
         Waits all = merged(waits_, group);
-        return check_for_credit_loop(fabric, all).map([&] { waits_ = std::move(all); });
+        return check_for_credit_loop(fabric, all).transform([&] { waits_ = std::move(all); });
       });
 }
 

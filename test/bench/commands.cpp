@@ -68,7 +68,7 @@ Cells costs_on(const std::string& name) {
       {"ibdmchk", "-s", "dumps/opensm-subnet.lst", "-f", "dumps/opensm.fdbs", "-m",
        "dumps/opensm.mcfdbs", "-c", "dumps/opensm-path-sl.dump", "-d", "dumps/opensm-sl2vl.dump"},
       folder, UINT8_MAX);
-  if (stock.output.find("credit loop") == std::string::npos)
+  if (!stock.output.contains("credit loop"))
     throw std::runtime_error("ibdmchk gave no verdict: " + stock.output.substr(0, 2'000));
   cells.push_back(
       milliseconds(cost_of({kProgram, "verify", "dumps"}, folder).seconds, stock.seconds));

@@ -12,7 +12,7 @@ int main(int argc, char** argv) {
                                         {"policy", measure_policy},
                                         {"scale", measure_scale},
                                         {"commands", measure_commands}}};
-  if (argc > 1 && std::ranges::count(kParts, argv[1], &Part::first) == 0) {
+  if (argc > 1 && !std::ranges::contains(kParts, argv[1], &Part::first)) {
     std::cerr << "usage: tools/dev bench [lash|torus|sa|policy|scale|commands [FABRIC...]]\n";
     return 2;
   }

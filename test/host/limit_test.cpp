@@ -18,7 +18,7 @@ struct TwoAdapters : test::ScratchMachine {
     std::istringstream words(get("/sys/fs/cgroup" + cgroup + "/rdma.max"));
     std::string values;
     for (std::string word; words >> word;)
-      if (word.find('=') != std::string::npos) values += ' ' + word.substr(word.find('=') + 1);
+      if (word.contains('=')) values += ' ' + word.substr(word.find('=') + 1);
     return values.substr(1);
   }
 

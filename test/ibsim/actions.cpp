@@ -14,7 +14,8 @@ std::string socket_name(const Fabric& fabric, PortIndex index) {
 
 std::string simulator_name(const Fabric& fabric, std::uint32_t node) {
   const NodeKind kind = fabric.nodes()[node].kind;
-  const char* letter = kind == NodeKind::switch_node ? "S" : kind == NodeKind::host ? "H" : "R";
+  const char* end_node = kind == NodeKind::host ? "H" : "R";
+  const char* letter = kind == NodeKind::switch_node ? "S" : end_node;
   return fmt::format("{}-{:016x}", letter, raw(fabric.nodes()[node].guid));
 }
 

@@ -40,7 +40,7 @@ std::vector<Meter::Reply> Meter::ask(std::span<const wire::Request> requests) co
     std::memcpy(&reply.header, mad, sizeof reply.header);
     if (reply.header.status != 0) continue;
     const auto* first = reinterpret_cast<const wire::PathRecord*>(mad + sizeof reply.header);
-    reply.records.assign(first, first + (size - sizeof reply.header) / sizeof *first);
+    reply.records.assign_range(std::span(first, (size - sizeof reply.header) / sizeof *first));
   }
   return replies;
 }

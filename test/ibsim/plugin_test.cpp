@@ -87,7 +87,7 @@ PortIndex cable_between(const Fabric& fabric, SwitchIndex one, SwitchIndex other
 
 bool has_path(const Subnet& subnet, Lid from, Lid to) {
   return subnet.run({"saquery", "-p", "--src-to-dst", fmt::format("{}:{}", raw(from), raw(to))})
-             .find("PathRecord") != std::string::npos;
+      .contains("PathRecord");
 }
 
 // A ring that has lost a cable since its SLs were given. A fresh routing would put all on SL 0.
@@ -362,7 +362,7 @@ TEST_CASE("a standby that started before the master's last routing takes over it
       subnet.start({"opensm", "-F", "standby.conf"}, "standby.out", simulator_name(whole, 1));
   const auto standby_says = [&](const std::string& text) {
     const auto log = subnet.folder() / "standby.log";
-    return std::filesystem::exists(log) && read_file(log).find(text) != std::string::npos;
+    return std::filesystem::exists(log) && read_file(log).contains(text);
   };
   subnet.await("the standby", [&] { return standby_says("ENTERING STANDBY STATE"); });
 

@@ -182,7 +182,7 @@ TEST_CASE("under stock lash, just the paths whose SL would be dropped are refuse
   std::array<int, 25> expected{};
   for (unsigned pair = 0; pair < 25; ++pair)
     expected[pair] = subnet.sl(pair / 5, pair % 5) == 0 ? 0 : kRefused;
-  REQUIRE(std::ranges::count(expected, kRefused) > 0);
+  REQUIRE(std::ranges::contains(expected, kRefused));
   subnet.stop_opensm();
   subnet.run_with("routing_engine lash");
   for (unsigned pair = 0; pair < 25; ++pair) CHECK(subnet.sl(pair / 5, pair % 5) == expected[pair]);
@@ -277,9 +277,8 @@ TEST_CASE("policy-rejected-rules-return") {
   CHECK(subnet.count_in_log("the subnet runs without one") > 0);
   subnet.reload(subnet.file("qos-policy.next.conf"));
   CHECK(subnet.sl(0, 1, service()) == 5);
-  subnet.await("the list of moves", [&] {
-    return read_file(subnet.folder() / "lanewise.moved").find("0x1234") != std::string::npos;
-  });
+  subnet.await("the list of moves",
+               [&] { return read_file(subnet.folder() / "lanewise.moved").contains("0x1234"); });
   CHECK(subnet.count_in_log("the edited QoS policy moves the SLs of") == 1);
 }
 
@@ -365,9 +364,8 @@ TEST_CASE("scopes set the tables of a group's ports, and of those across their c
     for (const auto& [lid, port] :
          {std::pair(subnet.host(host).lid, 1U), std::pair(sw, host + 1)}) {
       CAPTURE(host, port);
-      CHECK((subnet.ask_port("sl2vl", lid, port).find("| 3| 3| 3|") != std::string::npos) ==
-            (host == 1));
-      CHECK((subnet.ask_port("vlarb", lid, port).find("0x4D") != std::string::npos) == (host == 1));
+      CHECK((subnet.ask_port("sl2vl", lid, port).contains("| 3| 3| 3|")) == (host == 1));
+      CHECK((subnet.ask_port("vlarb", lid, port).contains("0x4D")) == (host == 1));
     }
   }
   CHECK(subnet.sl(0, 1) == 0);

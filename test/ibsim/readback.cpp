@@ -92,7 +92,8 @@ void want_tables_of(const Fabric& fabric, PortIndex index, Readings& readings) {
   const Node& node = fabric.nodes()[port.node];
   const bool is_on_switch = node.kind == NodeKind::switch_node;
   for (unsigned block = 0;
-       is_on_switch && port.number == 0 && block * kBlockSize < fabric.lid_limit(); ++block)
+       is_on_switch && port.number == 0 && std::size_t{block} * kBlockSize < fabric.lid_limit();
+       ++block)
     readings.want(index, Attribute::forwarding, block);
   if (!sends(fabric, port)) return;
   readings.want(index, Attribute::port_info, port.number);
@@ -177,9 +178,8 @@ Tables read_tables(const Subnet& subnet, const Fabric& fabric) {
   tables.path_sl = [answers, &subnet, &fabric](Sl hint, Lid from, Lid to) {
     const auto [known, is_new] = answers->try_emplace(hint);
     if (is_new) {
-      for (const Answer& answer :
-           answers_in(subnet.run({LANEWISE_PROGRAMS "/ask_paths", "once",
-                                  std::to_string(fabric.lid_limit() - 1), pkey_of(hint), "1"})))
+      for (const Answer& answer : answers_in(subnet.run(
+               {kAskPaths, "once", std::to_string(fabric.lid_limit() - 1), pkey_of(hint), "1"})))
         known->second[{answer.from, answer.to}] = answer.sl;
     }
     if (!known->second.contains({from, to})) throw no_path(from, to);

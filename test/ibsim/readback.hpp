@@ -6,6 +6,8 @@
 
 namespace lanewise::test {
 
+inline constexpr const char* kAskPaths = LANEWISE_PROGRAMS "/ask_paths";
+
 Fabric discover(const Subnet& subnet);
 
 // A line that the program ask_paths has printed.

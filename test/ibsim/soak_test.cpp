@@ -32,7 +32,9 @@ struct Policy {
   bool is_swapped = false;
   bool has_third_class = false;
 
-  [[nodiscard]] Sl hint(unsigned service) const { return kHints.at((service == 2) != is_swapped); }
+  [[nodiscard]] Sl hint(unsigned service) const {
+    return kHints.at((service == 2) == is_swapped ? 0 : 1);
+  }
   [[nodiscard]] std::string text() const {
     return fmt::format(
         "qos-ulps\ndefault : 0\nany, service-id 1 : {}\nany, service-id 2 : {}\n{}end-qos-ulps\n",
@@ -49,9 +51,8 @@ class Soak {
     subnet_.write("qos-policy.conf", policy_.text());
     subnet_.start_opensm(settings_);
     fabric_ = whole_ = discover(subnet_);
-    watcher_ = subnet_.start({LANEWISE_PROGRAMS "/ask_paths", "watch",
-                              std::to_string(whole_.lid_limit() - 1), "65535", "2"},
-                             "watcher.out");
+    watcher_ = subnet_.start(
+        {kAskPaths, "watch", std::to_string(whole_.lid_limit() - 1), "65535", "2"}, "watcher.out");
     subnet_.await("the client", [&] { return std::filesystem::exists(output()); });
     answers_in_.open(output());
     check([] {});
@@ -60,13 +61,20 @@ class Soak {
   void step(bool may_kill) {
     const unsigned kind = pick(100);
     CAPTURE(kind, faults_.size());
-    if (kind < 60) return check([&] { change_cables(), sweep(); });
-    if (kind < 70) return check([&] { edit_policy(), sweep(); });
-    if (kind < 78) return check([&] { spoil_policy(), sweep(); });
-    if (kind < 82) return check([&] { ask_for_fresh_routing(), sweep(); });
-    if (kind < 92 && may_kill) return check([&] { crash(); });
-    check([&] { sweep(); });
-    REQUIRE(subnet_.count_in_log("(no path changed)") == 1);
+    if (kind < 60) {
+      check([&] { change_cables(), sweep(); });
+    } else if (kind < 70) {
+      check([&] { edit_policy(), sweep(); });
+    } else if (kind < 78) {
+      check([&] { spoil_policy(), sweep(); });
+    } else if (kind < 82) {
+      check([&] { ask_for_fresh_routing(), sweep(); });
+    } else if (kind < 92 && may_kill) {
+      check([&] { crash(); });
+    } else {
+      check([&] { sweep(); });
+      REQUIRE(subnet_.count_in_log("(no path changed)") == 1);
+    }
   }
 
   [[nodiscard]] std::size_t heap_kilobytes() const {
@@ -186,9 +194,7 @@ class Soak {
   void check_log() const {
     std::istringstream lines(subnet_.log());
     for (std::string line; std::getline(lines, line);) {
-      if (line.find("lanewise: ERR") != std::string::npos &&
-          line.find(": QOS") == std::string::npos)
-        FAIL(line);
+      if (line.contains("lanewise: ERR") && !line.contains(": QOS")) FAIL(line);
     }
   }
 

@@ -52,8 +52,7 @@ Subnet::Subnet(const std::string& net_file) {
   simulator_ = std::make_unique<Process>(
       simulator_command(net_file), std::map<std::string, std::string>{{"IBSIM_SOCKNAME", socket}},
       folder_.path() / "ibsim.out");
-  await("ibsim",
-        [&] { return read_file("/proc/net/unix").find(socket + ":ctl") != std::string::npos; });
+  await("ibsim", [&] { return read_file("/proc/net/unix").contains(socket + ":ctl"); });
 }
 
 void Subnet::configure(const std::string& settings) const {

@@ -349,7 +349,7 @@ TEST_CASE("a class that appears in a running fabric gets what is free") {
   CHECK(manager.warning().empty());
   CHECK(manager.routes().classes.at(1).hint == Sl{6});
   // Hint 5 is now the default class's, and 6 no longer: each on all 28 pairs of switches.
-  CHECK(count_moves(pins, *manager.routed) == 2 * 28);
+  CHECK(count_moves(pins, *manager.routed) == 2UL * 28);
   CHECK_THAT(list_moves(pins, *manager.routed),
              Catch::Contains("0x0200000000100000 0x0200000000100001 5 5 0\n"));
 }

@@ -22,8 +22,8 @@ Fabric damaged(const Fabric& whole, const std::set<PortIndex>& cut, SwitchIndex 
   for (SwitchIndex sw = 0; sw < whole.switch_count(); ++sw) {
     if (seen_from == kNone || seen_from == sw) find(sw);
   }
-  for (std::size_t place = 0; place < found.size(); ++place) {
-    const std::uint32_t node = found[place];
+  for (std::size_t place = 0; place < found.size();) {
+    const std::uint32_t node = found[place++];
     if (node >= whole.switch_count()) continue;
     for (const PortIndex index : ports_of(whole, node)) {
       const Port& port = whole.port(index);

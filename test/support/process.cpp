@@ -48,7 +48,7 @@ Process::~Process() {
 
 int Process::id() const { return handles_->child.id(); }
 
-void Process::send_line(const std::string& line) { handles_->input << line << std::endl; }
+void Process::send_line(const std::string& line) { handles_->input << line << '\n' << std::flush; }
 
 void Process::signal(int number) const { kill(handles_->child.id(), number); }
 

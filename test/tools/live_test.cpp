@@ -36,8 +36,7 @@ struct LiveFabric : Subnet {
 
   void await_file(const std::string& name, const std::string& text = "") const {
     await(name, [&] {
-      return std::filesystem::exists(folder() / name) &&
-             read_file(folder() / name).find(text) != std::string::npos;
+      return std::filesystem::exists(folder() / name) && read_file(folder() / name).contains(text);
     });
   }
 
@@ -57,7 +56,7 @@ struct LiveFabric : Subnet {
                   paths + "/opensm-path-sl.dump"};
     command.insert(command.end(), options.begin(), options.end());
     const std::string output = output_of(command, folder());
-    const bool has_loop = output.find("-E- credit loops in routing") != std::string::npos;
+    const bool has_loop = output.contains("-E- credit loops in routing");
     if (!has_loop) REQUIRE_THAT(output, Contains("no credit loops found") && !Contains("-E-"));
     return has_loop;
   }
@@ -74,7 +73,7 @@ unsigned long number_after(const std::string& label, const std::string& text) {
 
 // In the words of explain --json.
 std::string path_by_saquery(const std::string& record) {
-  if (record.find("PathRecord") == std::string::npos) return R"("answer":null)";
+  if (!record.contains("PathRecord")) return R"("answer":null)";
   const auto value = [&](const char* field) { return number_after(field, record) & 0x3FU; };
   return fmt::format(R"("answer":{{"sl":{},"pkey":{},"mtu":{},"rate":{},"packet_life":{},)",
                      value("\tsl."), number_after("pkey.", record), value("mtu."), value("rate."),
@@ -110,7 +109,7 @@ TEST_CASE("verify agrees with ibdmchk, live and on OpenSM's dumps") {
              Contains(kind));
   CHECK(subnet.ibdmchk_finds_loop(".", "own", {}) == kind.ends_with("\"hosts\""));
   // ibdmchk knows of no replies, which add nothing where SLs are the same both ways.
-  if (verdict.find("\"asymmetric_pairs\":0,") != std::string::npos)
+  if (verdict.contains("\"asymmetric_pairs\":0,"))
     CHECK(subnet.ibdmchk_finds_loop(".", "own", {"-a", "-M"}) == verdict.ends_with("exit 1"));
   if (engine == "lanewise-lash") CHECK_THAT(verdict, EndsWith("exit 0"));
   if (engine == "minhop") CHECK_THAT(verdict, EndsWith("exit 1"));

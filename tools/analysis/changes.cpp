@@ -265,7 +265,7 @@ class Comparison {
       }
     }
     for (const MulticastGroup& group : is) {
-      if (std::ranges::count(was, group.mlid, &MulticastGroup::mlid) == 0) note_group(group, "new");
+      if (!std::ranges::contains(was, group.mlid, &MulticastGroup::mlid)) note_group(group, "new");
     }
   }
 

@@ -112,7 +112,7 @@ std::vector<PortIndex> single_faults(const Fabric& fabric) {
 
 Fabric what_is_left(const Fabric& fabric, std::span<const PortIndex> faults) {
   const Fabric broken = part_of(fabric, working_cables(fabric, faults), [&](PortIndex index) {
-    return fabric.port(index).number != 0 || std::ranges::count(faults, index) == 0;
+    return fabric.port(index).number != 0 || !std::ranges::contains(faults, index);
   });
   const std::vector<std::size_t> parts = connected_parts(broken);
   std::vector<std::pair<std::size_t, std::size_t>> sizes(parts.size());  // hosts, switches

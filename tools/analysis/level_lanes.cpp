@@ -20,7 +20,7 @@ Levels levels_in_use(const qos::Policy& policy) {
   Levels levels{&policy.levels[policy.default_level]};
   for (const qos::Rule& rule : policy.rules) {
     const qos::Level& level = policy.levels[rule.level];
-    if (std::ranges::count(levels, level.sl, &qos::Level::sl) == 0) levels.push_back(&level);
+    if (!std::ranges::contains(levels, level.sl, &qos::Level::sl)) levels.push_back(&level);
   }
   return levels;
 }

@@ -41,7 +41,7 @@ void check_files(const OpensmConf& conf, const fs::path& folder, Checkup& checku
       std::ranges::move(unreadable.problems, std::back_inserter(checkup.problems));
     }
     if (key == kFiles[0].key && !conf.flag("qos").value_or(false) &&
-        std::ranges::count(checkup.lines_to_add, "qos TRUE") == 0) {
+        !std::ranges::contains(checkup.lines_to_add, "qos TRUE")) {
       checkup.problems.push_back({"DOC003", "the policy has no effect while qos is off",
                                   "write \"qos TRUE\"", path.string()});
       checkup.lines_to_add.emplace_back("qos TRUE");

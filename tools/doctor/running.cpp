@@ -50,9 +50,8 @@ std::vector<RunningOpensm> running_opensms() {
 void check_running(const RunningOpensm& opensm, Checkup& checkup) {
   const std::string name = "opensm, process " + opensm.process.filename().string();
   const auto maps = parts_of(opensm.process / "maps", '\n');
-  const auto plugin = std::ranges::find_if(maps, [](const std::string& line) {
-    return line.find("/liblanewise.so") != std::string::npos;
-  });
+  const auto plugin = std::ranges::find_if(
+      maps, [](const std::string& line) { return line.contains("/liblanewise.so"); });
   if (maps.empty()) {
     checkup.problems.push_back(
         {"DOC004", "cannot see what it has loaded", "run this as root", name});

@@ -17,7 +17,7 @@ Words words_of(const OpensmConf& conf, const std::string& key) {
   return {words.begin(), words.end()};
 }
 
-bool has(const Words& words, std::string_view word) { return std::ranges::count(words, word) > 0; }
+bool has(const Words& words, std::string_view word) { return std::ranges::contains(words, word); }
 
 bool is_ours(const std::string& engine) {
   return engine == "lanewise-lash" || engine == "lanewise-torus";

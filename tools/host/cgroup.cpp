@@ -48,7 +48,7 @@ Result<Hierarchy> find_hierarchy(const Machine& machine) {
 // Each line is ID:CONTROLLERS:NAME, and v2's has no controllers.
 Result<Path> own_cgroup(const Machine& machine, const Hierarchy& hierarchy) {
   const auto text = read_text(machine.file("/proc/self/cgroup"));
-  if (!text) return tl::unexpected(text.error());
+  if (!text) return std::unexpected(text.error());
   std::istringstream lines(*text);
   for (std::string id, controllers, name; std::getline(lines, id, ':') &&
                                           std::getline(lines, controllers, ':') &&
@@ -61,7 +61,7 @@ Result<Path> own_cgroup(const Machine& machine, const Hierarchy& hierarchy) {
 // Each line is DEVICE RESOURCE=COUNT...
 Result<ByDevice> read_table(const Path& file) {
   const auto text = read_text(file);
-  if (!text) return tl::unexpected(text.error());
+  if (!text) return std::unexpected(text.error());
   ByDevice table;
   std::istringstream lines(*text);
   for (std::string line; std::getline(lines, line);) {
@@ -127,7 +127,7 @@ Result<ByDevice> Cgroup::inherited_limits() const {
     above = above.parent();
     if (!above.has_controller()) continue;  // the root has limits only inside a container
     const auto limits = above.limits();
-    if (!limits) return tl::unexpected(limits.error());
+    if (!limits) return std::unexpected(limits.error());
     inherited = tightest(std::move(inherited), *limits);
   }
   return inherited;
@@ -135,9 +135,9 @@ Result<ByDevice> Cgroup::inherited_limits() const {
 
 Result<Cgroup> find_cgroup(const Machine& machine, const std::string& wanted) {
   const auto hierarchy = find_hierarchy(machine);
-  if (!hierarchy) return tl::unexpected(hierarchy.error());
+  if (!hierarchy) return std::unexpected(hierarchy.error());
   auto name = wanted == "self" ? own_cgroup(machine, *hierarchy) : Path(wanted);
-  if (!name) return tl::unexpected(name.error());
+  if (!name) return std::unexpected(name.error());
   if (const Path inside = machine.file(*name).lexically_relative(hierarchy->mount);
       name->is_absolute() && !inside.empty() && *inside.begin() != "..") {
     *name = inside;

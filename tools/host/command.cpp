@@ -56,7 +56,7 @@ ExitCode run_names(const CLI::App& names, const Arguments& given) {
   }
   const ExitCode shown = show_names(result, given.json);
   if (shown != ExitCode::fine) return shown;
-  const bool drifted = std::ranges::count(result->names, NameState::drifted, &Name::state) > 0;
+  const bool drifted = std::ranges::contains(result->names, NameState::drifted, &Name::state);
   return drifted ? ExitCode::finding : ExitCode::fine;
 }
 

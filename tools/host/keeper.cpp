@@ -13,7 +13,11 @@ std::vector<std::string> NameKeeper::pass() {
       if (problems.insert(line).second && !known_problems_.contains(line)) lines.push_back(line);
     }
   };
-  load_pins(file_).map([&](const Pins& pins) { pins_ = pins; }).map_error(note);
+  if (const auto pins = load_pins(file_)) {
+    pins_ = *pins;
+  } else {
+    note(pins.error());
+  }
   if (const auto report = apply_names(machine_, pins_)) {
     note(report->problems);
     for (const Name& name : report->names) {

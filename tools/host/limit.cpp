@@ -35,7 +35,7 @@ Result<Cgroup> find_limitable_cgroup(Machine& machine, const LimitRequest& reque
                  "run once with --enable-controller --set max, which limits nothing",
                  cgroup->folder()});
   }
-  return enable_controller(machine, *cgroup).map([&] { return *cgroup; });
+  return enable_controller(machine, *cgroup).transform([&] { return *cgroup; });
 }
 
 Result<Standing> read_standing(const Cgroup& cgroup, const std::vector<std::string>& devices) {
@@ -43,13 +43,13 @@ Result<Standing> read_standing(const Cgroup& cgroup, const std::vector<std::stri
   const auto inherited = cgroup.inherited_limits();
   const auto use = cgroup.use();
   for (const auto* table : {&limits, &inherited, &use})
-    if (!*table) return tl::unexpected(table->error());
+    if (!*table) return std::unexpected(table->error());
   for (const std::string& device : devices)
     if (!limits->contains(device)) return fail(no_such_device(device, keys(*limits)));
   Standing standing{*limits, *inherited, *use};
   if (!devices.empty()) {
     std::erase_if(standing.limits,
-                  [&](const auto& row) { return std::ranges::count(devices, row.first) == 0; });
+                  [&](const auto& row) { return !std::ranges::contains(devices, row.first); });
   }
   return standing;
 }
@@ -65,7 +65,7 @@ Result<void> check_resources(const Wishes& wishes, const ByResource& known) {
 
 Result<void> take_share(const Machine& machine, Share share, Count inherited, LimitChange& change) {
   const auto maxima = machine.query_maxima(change.device);
-  if (!maxima) return tl::unexpected(maxima.error());
+  if (!maxima) return std::unexpected(maxima.error());
   change.whole = whole_of_objects(*maxima, inherited);
   if (!change.whole) {
     return fail({"HST105", "the device reports no maxima",
@@ -144,7 +144,7 @@ void warn_of_kernel_fault(const Cgroup& cgroup, LimitReport& report) {
 
 // One line for each device: the kernel takes a line whole or not at all.
 std::map<std::string, std::string> requests(const std::vector<LimitChange>& changes,
-                                            Count LimitChange::*value) {
+                                            Count LimitChange::* value) {
   std::map<std::string, std::string> lines;
   for (const LimitChange& change : changes) {
     lines.try_emplace(change.device, change.device).first->second +=
@@ -169,7 +169,7 @@ Result<void> commit(Machine& machine, const Path& file, const std::vector<LimitC
                             fmt::format("write {} to this file", in_quotes(old_line)), file});
       }
     }
-    return tl::unexpected(problems);
+    return std::unexpected(problems);
   }
   return {};
 }
@@ -178,10 +178,10 @@ Result<void> commit(Machine& machine, const Path& file, const std::vector<LimitC
 
 Result<LimitReport> set_limits(Machine& machine, const LimitRequest& request) {
   const auto wishes = parse_wishes(request.percent, request.settings);
-  if (!wishes) return tl::unexpected(wishes.error());
+  if (!wishes) return std::unexpected(wishes.error());
   const auto cgroup = machine.device_names().and_then(
       [&](const auto&) { return find_limitable_cgroup(machine, request); });
-  if (!cgroup) return tl::unexpected(cgroup.error());
+  if (!cgroup) return std::unexpected(cgroup.error());
   LimitReport report{cgroup->name, request.dry_run};
   return read_standing(*cgroup, request.devices)
       .and_then([&](const Standing& standing) { return plan(machine, *wishes, standing, report); })
@@ -190,7 +190,7 @@ Result<LimitReport> set_limits(Machine& machine, const LimitRequest& request) {
         return request.dry_run ? Result<void>{}
                                : commit(machine, cgroup->limits_file(), report.changes);
       })
-      .map([&] { return report; });
+      .transform([&] { return report; });
 }
 
 }  // namespace lanewise::host

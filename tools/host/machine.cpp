@@ -44,7 +44,7 @@ Result<std::vector<std::string>> Machine::device_names() const {
 }
 
 Result<std::string> Machine::short_host_name() const {
-  return read_text(host_name_file()).map([](const std::string& name) {
+  return read_text(host_name_file()).transform([](const std::string& name) {
     return name.substr(0, name.find_first_of(".\n"));
   });
 }

@@ -12,7 +12,7 @@ namespace {
 
 // sysfs adds one newline. Any before it is part of the description, as after `echo`.
 Result<std::string> read_attribute(const Path& file) {
-  return read_text(file).map([](std::string text) {
+  return read_text(file).transform([](std::string text) {
     if (text.ends_with('\n')) text.pop_back();
     return text;
   });
@@ -20,8 +20,8 @@ Result<std::string> read_attribute(const Path& file) {
 
 Result<Name> read_name(const Machine& machine, const std::string& device) {
   const auto guid = read_attribute(machine.device_folder() / device / "node_guid");
-  if (!guid) return tl::unexpected(guid.error());
-  return read_attribute(description_file(machine, device)).map([&](const std::string& text) {
+  if (!guid) return std::unexpected(guid.error());
+  return read_attribute(description_file(machine, device)).transform([&](const std::string& text) {
     return Name{parse_guid(*guid).value_or(Guid{0}), device, text};
   });
 }
@@ -59,14 +59,14 @@ Result<std::string> choose_pattern(const Name& name, const PinRequest& request,
 Result<void> add_pins(const Machine& machine, const PinRequest& request, Pins& pins,
                       Diagnostics& skipped) {
   const auto today = list_names(machine, pins);
-  if (!today) return tl::unexpected(today.error());
+  if (!today) return std::unexpected(today.error());
   const auto host_name = machine.short_host_name();
-  if (!host_name) return tl::unexpected(host_name.error());
+  if (!host_name) return std::unexpected(host_name.error());
   const bool all = request.devices.empty();
   bool any = false;
   for (const Name& name : today->names) {
     if (name.state == NameState::absent) continue;
-    if (!all && std::ranges::count(request.devices, name.device) == 0) continue;
+    if (!all && !std::ranges::contains(request.devices, name.device)) continue;
     if (!has_own_guid(name, today->names)) {
       if (!all) return fail(lacks_own_guid(name));
       skipped.push_back(lacks_own_guid(name));
@@ -75,13 +75,13 @@ Result<void> add_pins(const Machine& machine, const PinRequest& request, Pins& p
                          "give it one, with --device and --description", name.device});
     } else {
       const auto pattern = choose_pattern(name, request, *host_name);
-      if (!pattern) return tl::unexpected(pattern.error());
+      if (!pattern) return std::unexpected(pattern.error());
       pins[name.guid] = *pattern;
       any = true;
     }
   }
   if (any) return {};
-  return tl::unexpected(skipped.empty() ? today->problems : skipped);
+  return std::unexpected(skipped.empty() ? today->problems : skipped);
 }
 
 }  // namespace
@@ -92,9 +92,9 @@ Path description_file(const Machine& machine, const std::string& device) {
 
 Result<NamesReport> list_names(const Machine& machine, const Pins& pins) {
   const auto devices = machine.device_names();
-  if (!devices) return tl::unexpected(devices.error());
+  if (!devices) return std::unexpected(devices.error());
   const auto host_name = machine.short_host_name();
-  if (!host_name) return tl::unexpected(host_name.error());
+  if (!host_name) return std::unexpected(host_name.error());
   NamesReport report;
   for (const std::string& device : *devices) {
     const auto name = read_name(machine, device);
@@ -106,7 +106,7 @@ Result<NamesReport> list_names(const Machine& machine, const Pins& pins) {
     }
   }
   for (const auto& pin : pins) {
-    if (std::ranges::count(report.names, pin.first, &Name::guid) == 0)
+    if (!std::ranges::contains(report.names, pin.first, &Name::guid))
       report.names.push_back({.guid = pin.first, .state = NameState::absent});
   }
   for (Name& name : report.names) {
@@ -149,21 +149,22 @@ Result<NamesReport> apply_names(Machine& machine, const Pins& pins) {
 
 Result<NamesReport> pin_names(const Machine& machine, const Path& file, const PinRequest& request) {
   const auto devices = machine.device_names();
-  if (!devices) return tl::unexpected(devices.error());
+  if (!devices) return std::unexpected(devices.error());
   for (const std::string& device : request.devices)
-    if (std::ranges::count(*devices, device) == 0) return fail(no_such_device(device, *devices));
+    if (!std::ranges::contains(*devices, device)) return fail(no_such_device(device, *devices));
   if (request.description && (request.devices.empty() ? *devices : request.devices).size() > 1) {
     return fail({"HST003", "one description would name several devices",
                  "choose one device with --device"});
   }
   Pins saved;
   Diagnostics skipped;
-  return edit_pins(file,
-                   [&](Pins& pins) {
-                     return add_pins(machine, request, pins, skipped).map([&] { saved = pins; });
-                   })
+  return edit_pins(
+             file,
+             [&](Pins& pins) {
+               return add_pins(machine, request, pins, skipped).transform([&] { saved = pins; });
+             })
       .and_then([&] { return list_names(machine, saved); })
-      .map([&](NamesReport report) {
+      .transform([&](NamesReport report) {
         report.warnings = skipped;
         return report;
       });

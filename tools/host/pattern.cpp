@@ -45,7 +45,7 @@ Result<std::string> expand_pattern(std::string_view pattern, std::string_view ho
     }
     text += field == "%h" ? host_name : "%";
   }
-  if (text.empty() || text.find('\0') != std::string::npos)
+  if (text.empty() || text.contains('\0'))
     return fail({"HST005", "a description cannot be empty or hold a NUL", "give it some text"});
   if (text.size() <= kMostBytes) return text;
   return fail({"HST109",

@@ -86,9 +86,9 @@ Result<void> edit_pins(const Path& file, const std::function<Result<void>(Pins&)
     return fail(cannot("write", file, last_error()));
 
   auto pins = load_pins(file);
-  if (!pins) return tl::unexpected(pins.error());
+  if (!pins) return std::unexpected(pins.error());
   const auto text = edit(*pins).and_then([&] { return print_pins(*pins); });
-  if (!text) return tl::unexpected(text.error());
+  if (!text) return std::unexpected(text.error());
   error = replace_file(target, *text);
   if (!error && fsync(folder.number()) != 0) error = last_error();
   if (error) return fail(cannot("write", file, error));

@@ -11,9 +11,9 @@ namespace {
 Result<ByDevice> add_rows(const Cgroup& cgroup, const ByDevice& inherited, bool even_if_idle,
                           std::vector<UsageRow>& rows) {
   const auto limits = cgroup.limits();
-  if (!limits) return tl::unexpected(limits.error());
+  if (!limits) return std::unexpected(limits.error());
   const auto use = cgroup.use();
-  if (!use) return tl::unexpected(use.error());
+  if (!use) return std::unexpected(use.error());
   ByDevice effective = tightest(inherited, *limits);
   for (const auto& [device, resources] : *limits) {
     std::vector<UsageRow> found;
@@ -45,7 +45,7 @@ Result<std::vector<Cgroup>> controlled_children(const Cgroup& cgroup) {
 }
 
 Result<void> add_children(const Cgroup& cgroup, const ByDevice& effective, UsageReport& report) {
-  return controlled_children(cgroup).map([&](const std::vector<Cgroup>& children) {
+  return controlled_children(cgroup).transform([&](const std::vector<Cgroup>& children) {
     for (const Cgroup& child : children) {
       const auto added =
           add_rows(child, effective, false, report.rows).and_then([&](const ByDevice& limits) {
@@ -62,7 +62,7 @@ Result<void> add_children(const Cgroup& cgroup, const ByDevice& effective, Usage
 Result<UsageReport> read_usage(const Machine& machine, const std::string& cgroup) {
   const auto top =
       machine.device_names().and_then([&](const auto&) { return find_cgroup(machine, cgroup); });
-  if (!top) return tl::unexpected(top.error());
+  if (!top) return std::unexpected(top.error());
   if (!top->has_controller()) {
     const auto children = controlled_children(*top);
     if (children && children->empty()) return fail(controller_is_off(*top));
@@ -73,7 +73,7 @@ Result<UsageReport> read_usage(const Machine& machine, const std::string& cgroup
         return top->has_controller() ? add_rows(*top, inherited, true, report.rows) : inherited;
       })
       .and_then([&](const ByDevice& effective) { return add_children(*top, effective, report); })
-      .map([&] { return report; });
+      .transform([&] { return report; });
 }
 
 }  // namespace lanewise::host

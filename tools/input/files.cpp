@@ -20,7 +20,7 @@ std::uintmax_t size_limit(Format format) {
   return (is_topology(format) && format != Format::snapshot ? 256 : 4096) * kMebibyte;
 }
 
-tl::unexpected<Diagnostics> unreadable(const fs::path& path, const std::string& cause) {
+std::unexpected<Diagnostics> unreadable(const fs::path& path, const std::string& cause) {
   return fail({"CLI002", "cannot read it: " + cause, "check its name and permissions", path});
 }
 
@@ -68,7 +68,7 @@ Result<InputFile> read_file_at(const fs::path& path) {
     file.text.append(block.data(), stream.gcount());
   };
   if (stream) read_block();
-  if (file.text.find('\0') != std::string::npos) {
+  if (file.text.contains('\0')) {
     return fail({"CLI004", "this is not text in UTF-8: it may be compressed, or in UTF-16",
                  "unpack it, or save it as UTF-8", file.name});
   }
@@ -97,7 +97,7 @@ Result<std::vector<InputFile>> read_files_at(const fs::path& path) {
   std::vector<InputFile> files;
   for (const fs::path& each : paths) {
     auto file = read_file_at(each);
-    if (!file) return tl::unexpected(file.error());
+    if (!file) return std::unexpected(file.error());
     // With no group, this dump is empty, and so has no content to tell it by.
     if (each.extension() == ".mcfdbs") file->format = Format::mcfdbs;
     files.push_back(std::move(*file));

@@ -24,8 +24,7 @@ bool is_there(const fs::path& path) {
 }
 
 bool is_spec(const std::string& name) {
-  return name.find(':') != std::string::npos && name.find('/') == std::string::npos &&
-         !is_there(name);
+  return name.contains(':') && !name.contains('/') && !is_there(name);
 }
 
 // The file that an option of opensm.conf names, or that OpenSM reads if it is not set.

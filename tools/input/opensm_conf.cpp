@@ -113,7 +113,7 @@ std::map<Guid, std::string> read_node_name_map(const InputFile& file) {
     const auto guid = c_number(in.take_word());
     if (!guid) in.refuse_line();
     const bool is_quoted = in.take("\"");
-    if (is_quoted && in.rest().find('"') == std::string_view::npos) in.refuse_line();
+    if (is_quoted && !in.rest().contains('"')) in.refuse_line();
     // As in OpenSM, '#' ends a name even within quotes, and the first line for a GUID counts.
     const std::string_view name = trimmed(in.rest().substr(0, in.rest().find_first_of("\"#")));
     if (!name.empty()) names.try_emplace(Guid{*guid}, name);

@@ -61,7 +61,7 @@ class PartitionReader {
     while (in_.next_line()) {
       for (std::string_view line = in_.line().substr(0, in_.line().find('#'));
            !trimmed(line).empty();) {
-        const bool is_closed = line.find(';') != std::string_view::npos;
+        const bool is_closed = line.contains(';');
         read_part(take_until(line, ';'));
         if (is_closed) current_ = nullptr;
       }
@@ -134,8 +134,7 @@ class PartitionReader {
   void read_part(std::string_view text) {
     if (current_ == nullptr) {
       if (text.empty()) return;
-      if (text.find(':') == std::string_view::npos)
-        refuse("there is no ':' after the partition's name");
+      if (!text.contains(':')) refuse("there is no ':' after the partition's name");
       read_heading(take_until(text, ':'));
     }
     while (!text.empty()) {
