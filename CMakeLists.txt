@@ -3,6 +3,7 @@ project(lanewise VERSION 0.1.0 LANGUAGES CXX)
 
 option(LANEWISE_PLUGIN "Build the plugin, and not the command alone" ON)
 option(LANEWISE_TESTS "Build the tests" OFF)
+option(CMAKE_UNITY_BUILD "Compile each folder as one file" ON)
 
 include(GNUInstallDirs)
 include(cmake/Compiler.cmake)

@@ -8,7 +8,7 @@ function(sources_here result)
   set(${result} ${found} PARENT_SCOPE)
 endfunction()
 
-# With CMAKE_UNITY_BUILD, compiles each folder as one file, which halves the time of the checks.
+# With CMAKE_UNITY_BUILD, compiles each folder as one file, which halves the time of a build.
 # Clang's analyzer looks into the files that another includes only if that is named UnifiedSource.
 function(unite_by_folder directory)
   get_directory_property(targets DIRECTORY ${directory} BUILDSYSTEM_TARGETS)

@@ -15,8 +15,6 @@ file(GLOB_RECURSE unit CONFIGURE_DEPENDS *_test.cpp)
 file(GLOB system CONFIGURE_DEPENDS ibsim/*_test.cpp tools/*_test.cpp)
 file(GLOB preloads CONFIGURE_DEPENDS preload/*.cpp)
 file(GLOB programs CONFIGURE_DEPENDS programs/*.cpp)
-# Optimising these would take longer than it saves.
-set_source_files_properties(${unit} support/main.cpp support/process.cpp PROPERTIES COMPILE_OPTIONS -O0)
 list(REMOVE_ITEM unit ${system})
 
 add_library(test_support STATIC ${support})
@@ -40,6 +38,11 @@ add_executable(system_tests ${system})
 target_link_libraries(system_tests PRIVATE test_main test_support lanewise_tools)
 add_dependencies(system_tests lanewise lanewise_meter lanewise_plugin)
 catch_discover_tests(system_tests PROPERTIES TIMEOUT 300 LABELS system)
+
+# Optimising these would take longer than it saves.
+set_source_files_properties(support/main.cpp support/process.cpp PROPERTIES COMPILE_OPTIONS -O0)
+target_compile_options(unit_tests PRIVATE -O0)
+target_compile_options(system_tests PRIVATE -O0)
 
 foreach(source ${programs})
   cmake_path(GET source STEM program)

@@ -25,8 +25,8 @@ const Json::array_t& list(const Json& value) {
 }
 
 template <class T>
-T number(const Json& value, std::string_view what, std::uint64_t highest,
-         std::uint64_t lowest = 0) {
+T integer(const Json& value, std::string_view what, std::uint64_t highest,
+          std::uint64_t lowest = 0) {
   if (!value.is_number_unsigned() || value.get<std::uint64_t>() > highest ||
       value.get<std::uint64_t>() < lowest)
     damaged(fmt::format("{} is not a number from {} to {}", what, lowest, highest));
@@ -35,7 +35,7 @@ T number(const Json& value, std::string_view what, std::uint64_t highest,
 
 template <class T>
 T member(const Json& object, const char* key, std::uint64_t highest, std::uint64_t lowest = 0) {
-  return number<T>(object.at(key), in_quotes(key), highest, lowest);
+  return integer<T>(object.at(key), in_quotes(key), highest, lowest);
 }
 
 const std::string& string(const Json& value) { return value.get_ref<const std::string&>(); }
@@ -89,8 +89,8 @@ std::vector<PortNumber> bytes_in(std::string_view digits) {
 std::vector<ArbitrationEntry> read_arbitration(const Json& table) {
   std::vector<ArbitrationEntry> entries;
   for (const Json& entry : list(table)) {
-    entries.push_back({number<Vl>(entry.at(0), "a VL", kMaxDataVls),
-                       number<std::uint8_t>(entry.at(1), "a weight", UINT8_MAX)});
+    entries.push_back({integer<Vl>(entry.at(0), "a VL", kMaxDataVls),
+                       integer<std::uint8_t>(entry.at(1), "a weight", UINT8_MAX)});
   }
   return entries;
 }
@@ -152,7 +152,7 @@ class SnapshotReader {
 
   [[nodiscard]] PortIndex port_at(const Json& node, const Json& port) const {
     const PortIndex index =
-        snapshot_.fabric.find_port(guid(node), number<PortNumber>(port, "a port", kMaxPorts));
+        snapshot_.fabric.find_port(guid(node), integer<PortNumber>(port, "a port", kMaxPorts));
     if (index == kNone)
       damaged(fmt::format("there is no port {} on {:#x}", port.dump(), raw(guid(node))));
     return index;
@@ -257,7 +257,8 @@ class SnapshotReader {
       const auto node = nodes.find(guid(end.at(0)));
       if (node == nodes.end()) damaged(fmt::format("there is no node {:#x}", raw(guid(end.at(0)))));
       return FabricBuilder::PortRef{
-          node->second.handle, number<PortNumber>(end.at(1), "a port", node->second.port_count, 1)};
+          node->second.handle,
+          integer<PortNumber>(end.at(1), "a port", node->second.port_count, 1)};
     };
     for_each("cables", [&](const Json& cable) {
       const auto speed = lane_speed_named(string(cable.at("speed")));
@@ -315,7 +316,7 @@ class SnapshotReader {
   void read_class(const Json& from) {
     PathSls& paths = snapshot_.tables->classes.emplace_back();
     for (const Json& hint : list(from.at("hints")))
-      paths.hints.set(number<std::size_t>(hint, "a hint", kSlCount - 1));
+      paths.hints.set(integer<std::size_t>(hint, "a hint", kSlCount - 1));
     const auto& rows = list(from.at("sls"));
     if (std::ranges::any_of(rows,
                             [&](const Json& row) { return string(row).size() != rows.size(); }))
@@ -326,7 +327,7 @@ class SnapshotReader {
     for (const Json& group : list(from.at("groups"))) {
       paths.group_of.push_back(group.is_null() || rows.empty()
                                    ? kNone
-                                   : number<std::uint32_t>(group, "a group", rows.size() - 1));
+                                   : integer<std::uint32_t>(group, "a group", rows.size() - 1));
     }
     if (paths.group_of.size() != snapshot_.fabric.lid_limit())
       damaged("there is not one group for each LID");

@@ -31,9 +31,9 @@ std::vector<std::uint64_t> values_of(const std::string& field, const std::string
 }
 
 // Hosts are called by their number in the case's fabric file, whatever their descriptions.
-class Case : public Subnet {
+class PolicyCase : public Subnet {
  public:
-  explicit Case(std::string name)
+  explicit PolicyCase(std::string name)
       : Subnet(write_net_file(parsed(data_file("cases/" + name + "/fabric.net")))),
         name_(std::move(name)) {
     for (const auto& entry :
@@ -41,7 +41,7 @@ class Case : public Subnet {
       write(entry.path().filename(), read_file(entry.path()));
   }
 
-  Case& run_with(const std::string& more = "") {
+  PolicyCase& run_with(const std::string& more = "") {
     settings_ = "routing_engine minhop\n" + file("opensm.conf") + more;
     start_opensm(settings_);
     hosts_.clear();
@@ -108,7 +108,7 @@ std::string all_on_vl(unsigned vl, const std::string& ports) {
 }  // namespace
 
 TEST_CASE("pr-fields-dropped") {
-  Case subnet("pr-fields-dropped");
+  PolicyCase subnet("pr-fields-dropped");
   subnet.run_with();
   const std::string record =
       subnet.records(0, 1, {"--service_id", "0x1234", "--qos_class", "7", "--tclass", "32"});
@@ -120,14 +120,14 @@ TEST_CASE("pr-fields-dropped") {
 }
 
 TEST_CASE("lanewise.sa=off leaves stock's handler and parser in place") {
-  Case subnet("pr-fields-dropped");
+  PolicyCase subnet("pr-fields-dropped");
   subnet.run_with("event_plugin_options lanewise.sa=off");
   CHECK(subnet.sl(0, 1, service()) == 5);
   CHECK(values_of("service_id", subnet.records(0, 1, service())).at(0) == 0);
 }
 
 TEST_CASE("pr-implicit-pkey") {
-  Case subnet("pr-implicit-pkey");
+  PolicyCase subnet("pr-implicit-pkey");
   subnet.run_with();
   CHECK(subnet.sl(0, 1) == 0);
   CHECK(subnet.sl(0, 1, {"--pkey", "0x8010"}) == 5);
@@ -140,7 +140,7 @@ TEST_CASE("pr-implicit-pkey") {
 }
 
 TEST_CASE("pr-own-sl-refused") {
-  Case subnet("pr-own-sl-refused");
+  PolicyCase subnet("pr-own-sl-refused");
   subnet.run_with(GENERATE(as<std::string>(), "", kOwnEngine));
   for (unsigned from = 0; from < 5; ++from) {
     const int own = subnet.sl(from, (from + 2) % 5);
@@ -158,14 +158,14 @@ TEST_CASE("pr-own-sl-refused") {
 }
 
 TEST_CASE("lash-hint-refused") {
-  Case subnet("lash-hint-refused");
+  PolicyCase subnet("lash-hint-refused");
   CHECK(subnet.run_with().ring_sls() == std::set{1, 2});
   subnet.stop_opensm();
   CHECK(subnet.run_with(kOwnEngine).ring_sls() == std::set{1});
 }
 
 TEST_CASE("lash-ignores-policy-sl") {
-  Case subnet("lash-ignores-policy-sl");
+  PolicyCase subnet("lash-ignores-policy-sl");
   subnet.run_with();
   CHECK(subnet.count_in_log("SA023: engine \"lash\" gives the policy's SLs 0 and 4 the same") == 1);
   subnet.stop_opensm();
@@ -177,7 +177,7 @@ TEST_CASE("lash-ignores-policy-sl") {
 }
 
 TEST_CASE("under stock lash, just the paths whose SL would be dropped are refused") {
-  Case subnet("lash-sl-maps-to-vl15");
+  PolicyCase subnet("lash-sl-maps-to-vl15");
   subnet.run_with("routing_engine lash\nevent_plugin_options lanewise.sa=off");
   std::array<int, 25> expected{};
   for (unsigned pair = 0; pair < 25; ++pair)
@@ -190,7 +190,7 @@ TEST_CASE("under stock lash, just the paths whose SL would be dropped are refuse
 }
 
 TEST_CASE("an engine whose SLs differ by direction is answered as by stock, with one warning") {
-  Case subnet("pr-own-sl-refused");
+  PolicyCase subnet("pr-own-sl-refused");
   const std::string engine =
       GENERATE("routing_engine nue\nnue_max_num_vls 4\n", "routing_engine dfsssp\nmax_op_vls 2\n");
   const auto all_sls = [&] {
@@ -208,7 +208,7 @@ TEST_CASE("an engine whose SLs differ by direction is answered as by stock, with
 }
 
 TEST_CASE("a forwarding loop in another engine's tables is refused") {
-  Case subnet("pr-own-sl-refused");
+  PolicyCase subnet("pr-own-sl-refused");
   subnet.run_with("routing_engine minhop");
   const Fabric fabric = discover(subnet);
   // Each switch delivers to itself and its host, but for host 2, which goes round the ring.
@@ -225,7 +225,7 @@ TEST_CASE("a forwarding loop in another engine's tables is refused") {
 }
 
 TEST_CASE("policy-crlf-bom") {
-  Case subnet("policy-crlf-bom");
+  PolicyCase subnet("policy-crlf-bom");
   subnet.write("qos-policy.conf", subnet.file(GENERATE("qos-policy.conf", "qos-policy.bom.conf",
                                                        "qos-policy.last-comment.conf")));
   CHECK(subnet.run_with().sl(0, 1) == 1);
@@ -233,7 +233,7 @@ TEST_CASE("policy-crlf-bom") {
 }
 
 TEST_CASE("policy-error-drops-policy") {
-  Case subnet("policy-error-drops-policy");
+  PolicyCase subnet("policy-error-drops-policy");
   const std::string engine = GENERATE(as<std::string>(), "", kOwnEngine);
   subnet.run_with(engine).reload(subnet.file("qos-policy.next.conf"));
   CHECK(subnet.sl(0, 1, service()) == 5);
@@ -249,7 +249,7 @@ TEST_CASE("policy-error-drops-policy") {
 }
 
 TEST_CASE("policy-host-down-drops-policy") {
-  Case subnet("policy-host-down-drops-policy");
+  PolicyCase subnet("policy-host-down-drops-policy");
   CHECK(subnet.run_with().count_in_log("QOS024") == 0);
   subnet.tell_simulator(fmt::format("Unlink \"H-{:016x}\"", raw(subnet.host(2).guid) - 1));
   subnet.sweep();
@@ -258,7 +258,7 @@ TEST_CASE("policy-host-down-drops-policy") {
 }
 
 TEST_CASE("policy-ignored-sections") {
-  Case subnet("policy-ignored-sections");
+  PolicyCase subnet("policy-ignored-sections");
   const std::string records = subnet.run_with().records(0, 1);
   CHECK(values_of("slid", records) == std::vector<std::uint64_t>{raw(subnet.host(0).lid_at(1))});
   CHECK(values_of("dlid", records) == std::vector<std::uint64_t>{raw(subnet.host(1).lid_at(1))});
@@ -266,13 +266,13 @@ TEST_CASE("policy-ignored-sections") {
 }
 
 TEST_CASE("policy-pkey-range-log-flood") {
-  Case subnet("policy-pkey-range-log-flood");
+  PolicyCase subnet("policy-pkey-range-log-flood");
   CHECK(subnet.run_with().sl(0, 1, {"--pkey", "0xffff"}) == 5);
   CHECK(subnet.count_in_log("ERR") + subnet.count_in_log("WARN") == 0);
 }
 
 TEST_CASE("policy-rejected-rules-return") {
-  Case subnet("policy-rejected-rules-return");
+  PolicyCase subnet("policy-rejected-rules-return");
   CHECK(subnet.run_with().sl(0, 1, service()) == 0);
   CHECK(subnet.count_in_log("the subnet runs without one") > 0);
   subnet.reload(subnet.file("qos-policy.next.conf"));
@@ -283,14 +283,14 @@ TEST_CASE("policy-rejected-rules-return") {
 }
 
 TEST_CASE("policy-source-target-and") {
-  Case subnet("policy-source-target-and");
+  PolicyCase subnet("policy-source-target-and");
   subnet.run_with();
   CHECK(std::vector{subnet.sl(0, 1), subnet.sl(1, 0), subnet.sl(1, 1), subnet.sl(0, 0)} ==
         std::vector{5, 5, 5, 1});
 }
 
 TEST_CASE("policy-unchecked-numbers") {
-  Case subnet("policy-unchecked-numbers");
+  PolicyCase subnet("policy-unchecked-numbers");
   CHECK(subnet.run_with().sl(0, 1) == 0);
   subnet.reload(subnet.file("qos-policy.next.conf"));
   CHECK(subnet.sl(0, 1) == 0);
@@ -300,14 +300,14 @@ TEST_CASE("policy-unchecked-numbers") {
 }
 
 TEST_CASE("policy-wide-guid-range") {
-  Case subnet("policy-wide-guid-range");
+  PolicyCase subnet("policy-wide-guid-range");
   subnet.run_with().reload(subnet.file("qos-policy.next.conf"));
   CHECK(subnet.sl(0, 1, service()) == 1);
   CHECK(subnet.count_in_log("ERR") == 0);
 }
 
 TEST_CASE("name-changes-at-run-time") {
-  Case subnet("name-changes-at-run-time");
+  PolicyCase subnet("name-changes-at-run-time");
   subnet.set_opensm_variable("LD_PRELOAD",
                              LANEWISE_PROGRAMS "/librename_nodes.so:" LANEWISE_UMAD2SIM);
   CHECK(subnet.run_with().sl(0, 1) == 1);
@@ -322,14 +322,14 @@ TEST_CASE("name-changes-at-run-time") {
 }
 
 TEST_CASE("name-duplicate") {
-  Case subnet("name-duplicate");
+  PolicyCase subnet("name-duplicate");
   subnet.run_with().sweep();
   CHECK(std::vector{subnet.sl(0, 1), subnet.sl(0, 2), subnet.sl(1, 0)} == std::vector{5, 5, 1});
   CHECK(subnet.count_in_log("QOS023: 2 nodes are described as \"localhost mlx5_0\"") == 1);
 }
 
 TEST_CASE("name-no-patterns") {
-  Case subnet("name-no-patterns");
+  PolicyCase subnet("name-no-patterns");
   subnet.run_with();
   CHECK(std::vector{subnet.sl(0, 1), subnet.sl(0, 2), subnet.sl(1, 0)} == std::vector{5, 5, 1});
   CHECK(subnet.count_in_log("QOS022") == 1);
@@ -337,20 +337,20 @@ TEST_CASE("name-no-patterns") {
 }
 
 TEST_CASE("name-unquoted-space") {
-  Case subnet("name-unquoted-space");
+  PolicyCase subnet("name-unquoted-space");
   subnet.run_with();
   CHECK(std::vector{subnet.sl(0, 1), subnet.sl(0, 2)} == std::vector{5, 1});
 }
 
 TEST_CASE("an alias in the node-name map counts as the description") {
-  Case subnet("name-unquoted-space");
+  PolicyCase subnet("name-unquoted-space");
   subnet.write("names", "0x100002 \"renamed\"\n0x100004 \"node01 HCA-1\"\n");
   subnet.run_with("node_name_map_name names");
   CHECK(std::vector{subnet.sl(0, 1), subnet.sl(0, 2)} == std::vector{1, 5});
 }
 
 TEST_CASE("scopes set the tables of a group's ports, and of those across their cables") {
-  Case subnet("name-no-patterns");
+  PolicyCase subnet("name-no-patterns");
   const std::string engine = GENERATE(as<std::string>(), "", kOwnEngine);
   CAPTURE(engine);
   subnet.write("qos-policy.conf",

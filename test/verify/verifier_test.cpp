@@ -13,7 +13,7 @@ using Catch::Contains;
 
 // Five switches with a host each, and tables made by hand: SL n rides VL n, and the ring is used
 // as a line from sw0 to sw4, which is safe. Tests plant faults in it.
-struct Ring {
+struct RoutedRing {
   static constexpr SwitchIndex kSize = 5;
   Fabric fabric = generated("torus:5,hosts=1");
   Routes routes{{fabric.lid_limit(), kSize, kNoPort},
@@ -22,7 +22,7 @@ struct Ring {
                 {},
                 {kNoPort}};
 
-  Ring() {
+  RoutedRing() {
     const PortConfig config = default_port_config();
     routes.lanes = {1,
                     {{{config.sl_to_vl}, config.arbitration}},
@@ -60,7 +60,7 @@ struct Ring {
   }
   // With the short cuts both ways, and in a layer of their own, the ring is safe again.
   void take_short_cuts_in_layer_1() {
-    for (const auto lid_on : {&Ring::host_lid, &Ring::switch_lid}) {
+    for (const auto lid_on : {&RoutedRing::host_lid, &RoutedRing::switch_lid}) {
       const auto lid = [&](SwitchIndex sw) { return (this->*lid_on)(sw); };
       take_short_cuts(lid(0), lid(1));
       entry(0, lid(3)) = entry(0, lid(4)) = port(0, 4);
@@ -74,14 +74,14 @@ struct Ring {
 
 }  // namespace
 
-TEST_CASE_METHOD(Ring, "the verifier passes a safe routing, and counts its load") {
+TEST_CASE_METHOD(RoutedRing, "the verifier passes a safe routing, and counts its load") {
   const Proof proof = must(Proof::of(fabric, routes));
   CHECK(proof.sl0_is_safe());
   CHECK(proof.load()[fabric.port_index(1, port(1, 2))] == 2UL * 3);
   CHECK(proof.load()[fabric.port_index(4, port(4, 0))] == 0);
 }
 
-TEST_CASE_METHOD(Ring, "the verifier names a dead end") {
+TEST_CASE_METHOD(RoutedRing, "the verifier names a dead end") {
   SECTION("no entry") {
     entry(2, host_lid(4)) = kNoPort;
     CHECK_THAT(
@@ -103,7 +103,7 @@ TEST_CASE_METHOD(Ring, "the verifier names a dead end") {
   }
 }
 
-TEST_CASE_METHOD(Ring, "the verifier names a credit loop among hosts") {
+TEST_CASE_METHOD(RoutedRing, "the verifier names a credit loop among hosts") {
   take_short_cuts(host_lid(0), host_lid(1));
   CHECK_THAT(
       witness(),
@@ -111,12 +111,12 @@ TEST_CASE_METHOD(Ring, "the verifier names a credit loop among hosts") {
           R"(VER003: credit loop: "sw0"[2] VL0 -> "sw1"[3] VL0 -> "sw2"[3] VL0 -> "sw3"[3] VL0 -> "sw4"[2] VL0 -> "sw0"[2] VL0;)"));
 }
 
-TEST_CASE_METHOD(Ring, "the verifier finds a loop that only switch port 0 closes") {
+TEST_CASE_METHOD(RoutedRing, "the verifier finds a loop that only switch port 0 closes") {
   take_short_cuts(switch_lid(0), switch_lid(1));
   CHECK_THAT(witness(), Contains("VER003"));
 }
 
-TEST_CASE_METHOD(Ring, "the verifier finds a loop that only replies close") {
+TEST_CASE_METHOD(RoutedRing, "the verifier finds a loop that only replies close") {
   // The way back, along the line, is in the short cuts' layer.
   take_short_cuts(host_lid(0), host_lid(1));
   set_layer(3, 0, 1);
@@ -124,7 +124,7 @@ TEST_CASE_METHOD(Ring, "the verifier finds a loop that only replies close") {
   CHECK_THAT(witness(), Contains(R"(VER003: credit loop: "sw0"[2] VL1 ->)"));
 }
 
-TEST_CASE_METHOD(Ring, "the verifier judges layers by their VLs") {
+TEST_CASE_METHOD(RoutedRing, "the verifier judges layers by their VLs") {
   take_short_cuts_in_layer_1();
   CHECK_FALSE(must(Proof::of(fabric, routes)).sl0_is_safe());
   SECTION("two SLs folded onto one VL") {
@@ -144,18 +144,18 @@ TEST_CASE_METHOD(Ring, "the verifier judges layers by their VLs") {
   }
 }
 
-TEST_CASE_METHOD(Ring, "the verifier finds a loop that only multicast closes") {
+TEST_CASE_METHOD(RoutedRing, "the verifier finds a loop that only multicast closes") {
   // A tree without the cable 1-2 has the turns 3-4-0 and 4-0-1.
   routes.multicast_uplink = {kNoPort, port(1, 0), port(2, 3), port(3, 4), port(4, 0)};
   CHECK_THAT(witness(), Contains("VER003"));
 }
 
-TEST_CASE_METHOD(Ring, "the verifier finds a multicast tree that misses members") {
+TEST_CASE_METHOD(RoutedRing, "the verifier finds a multicast tree that misses members") {
   routes.multicast_uplink[3] = kNoPort;
   CHECK_THAT(witness(), Contains("VER007"));
 }
 
-TEST_CASE_METHOD(Ring, "a group is checked on its own SL") {
+TEST_CASE_METHOD(RoutedRing, "a group is checked on its own SL") {
   take_short_cuts_in_layer_1();
   Proof proof = must(Proof::of(fabric, routes));
   const auto admit = [&](std::initializer_list<SwitchIndex> switches, unsigned sl) {
@@ -172,7 +172,7 @@ TEST_CASE_METHOD(Ring, "a group is checked on its own SL") {
   CHECK_THAT(admit({0, 1}, 9), Contains("VER005"));
 }
 
-TEST_CASE_METHOD(Ring, "the verifier finds lanes that do not carry") {
+TEST_CASE_METHOD(RoutedRing, "the verifier finds lanes that do not carry") {
   take_short_cuts_in_layer_1();
   routes.lanes.profiles.push_back(profile());
   PortProfile& odd_one = routes.lanes.profiles.back();
