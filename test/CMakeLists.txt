@@ -47,7 +47,7 @@ target_compile_options(system_tests PRIVATE -O0)
 foreach(source ${programs})
   cmake_path(GET source STEM program)
   add_executable(${program} ${source})
-  target_link_libraries(${program} PRIVATE ibmad ibumad ibverbs)
+  target_link_libraries(${program} PRIVATE fmt::fmt ibmad ibumad ibverbs)
   add_dependencies(system_tests ${program})
 endforeach()
 

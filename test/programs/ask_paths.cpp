@@ -5,6 +5,7 @@
 // To watch, it waits for a line of input, and then asks round after round. After the next line it
 // goes round once more, prints "done", and waits again.
 #include <endian.h>
+#include <fmt/core.h>
 #include <infiniband/sa.h>
 #include <infiniband/umad.h>
 #include <infiniband/umad_sa.h>
@@ -94,7 +95,7 @@ int main(int argc, char** argv) {
     const unsigned to = place / lids % lids + 1;
     const unsigned service = place / lids / lids + 1;
     const int sl = client.sl_of(from, to, service);
-    if (sl != answers[place]) std::printf("%u %u %u %d\n", from, to, service, sl);
+    if (sl != answers[place]) fmt::print("{} {} {} {}\n", from, to, service, sl);
     answers[place] = sl;
   };
   const auto go_round = [&] {

@@ -1,5 +1,6 @@
 // ask_ports FILE: each line of the file has a directed route, an attribute and its modifier. Gets
 // each, and prints its 64 bytes in hex on one line.
+#include <fmt/core.h>
 #include <infiniband/mad.h>
 
 #include <array>
@@ -21,7 +22,7 @@ int main(int argc, char** argv) {
     if (str2drpath(&target.drpath, route.data(), 0, 0) < 0 ||
         smp_query_via(data.data(), &target, attribute, modifier, 0, port) == nullptr)
       return EXIT_FAILURE;
-    for (const std::uint8_t byte : data) std::printf("%02x", byte);
+    for (const std::uint8_t byte : data) fmt::print("{:02x}", byte);
     std::puts("");
   }
   mad_rpc_close_port(port);

@@ -1,5 +1,6 @@
 // await_repath: subscribes to RePath notices, and prints the trap number of the first Report.
 #include <fcntl.h>
+#include <fmt/core.h>
 #include <infiniband/mad.h>
 #include <infiniband/umad.h>
 
@@ -38,7 +39,7 @@ int main() {
   if (umad_recv(mad_rpc_portid(port), buffer.data(), &size, -1) < 0) return EXIT_FAILURE;
   auto* mad = static_cast<std::uint8_t*>(umad_get_mad(buffer.data()));
   if (mad_get_field(mad, 0, IB_MAD_METHOD_F) != IB_MAD_METHOD_REPORT) return EXIT_FAILURE;
-  std::printf("trap %u\n", mad_get_field(mad, IB_SA_DATA_OFFS, IB_NOTICE_TRAP_NUMBER_F));
+  fmt::print("trap {}\n", mad_get_field(mad, IB_SA_DATA_OFFS, IB_NOTICE_TRAP_NUMBER_F));
   mad_rpc_close_port(port);
   return EXIT_SUCCESS;
 }

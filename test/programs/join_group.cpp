@@ -1,4 +1,5 @@
 // join_group SL: joins this port to a multicast group on that SL, and prints the group's LID.
+#include <fmt/core.h>
 #include <infiniband/mad.h>
 
 #include <array>
@@ -35,7 +36,7 @@ int main(int argc, char** argv) {
   // MGID, port GID, Q_Key, traffic class, P_Key, SL, flow label and join state.
   call.mask = 0x130C7;
   if (sa_rpc_call(port, record.data(), &manager, &call, 0) == nullptr) return EXIT_FAILURE;
-  std::printf("%u\n", mad_get_field(record.data(), 0, IB_SA_MCM_MLID_F));
+  fmt::print("{}\n", mad_get_field(record.data(), 0, IB_SA_MCM_MLID_F));
   mad_rpc_close_port(port);
   return EXIT_SUCCESS;
 }

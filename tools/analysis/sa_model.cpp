@@ -54,8 +54,7 @@ std::shared_ptr<const qos::Policy> policy_in(const SaSetup& setup) {
 bool has_qos(const Snapshot& snapshot) {
   const OpensmConf conf(snapshot.sa.options, "");
   return conf.flag("qos").value_or(true) ||
-         (snapshot.engine + conf.text("routing_engine").value_or("")).find("lanewise") !=
-             std::string::npos;
+         (snapshot.engine + conf.text("routing_engine").value_or("")).contains("lanewise");
 }
 
 std::vector<PathProbe> probes_for(const Snapshot& snapshot) {
