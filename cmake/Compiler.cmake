@@ -12,6 +12,8 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 # There are no modules, and looking for them would preprocess each file twice.
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+# No static library waits for another.
+set(CMAKE_OPTIMIZE_DEPENDENCIES ON)
 
 # The libraries end up inside the plugin, beside opensm's own exported names.
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
