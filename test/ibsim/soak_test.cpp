@@ -84,8 +84,11 @@ class Soak {
 
   void finish() {
     const int status = subnet_.stop_opensm();
-    INFO(read_file(subnet_.folder() / "opensm.out"));
-    CHECK(status == 0);
+    const std::string printed = read_file(subnet_.folder() / "opensm.out");
+    INFO(printed);
+    CHECK_FALSE(printed.contains("WARNING: ThreadSanitizer"));
+    // TSan ends the process when OpenSM cancels its receiver inside a library of tsan.supp.
+    CHECK((status == 0 || printed.contains("finished with ignores enabled")));
   }
 
  private:
