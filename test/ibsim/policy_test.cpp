@@ -364,8 +364,8 @@ TEST_CASE("scopes set the tables of a group's ports, and of those across their c
     for (const auto& [lid, port] :
          {std::pair(subnet.host(host).lid, 1U), std::pair(sw, host + 1)}) {
       CAPTURE(host, port);
-      CHECK((subnet.ask_port("sl2vl", lid, port).contains("| 3| 3| 3|")) == (host == 1));
-      CHECK((subnet.ask_port("vlarb", lid, port).contains("0x4D")) == (host == 1));
+      CHECK(subnet.ask_port("sl2vl", lid, port).contains("| 3| 3| 3|") == (host == 1));
+      CHECK(subnet.ask_port("vlarb", lid, port).contains("0x4D") == (host == 1));
     }
   }
   CHECK(subnet.sl(0, 1) == 0);

@@ -17,8 +17,6 @@ Words words_of(const OpensmConf& conf, const std::string& key) {
   return {words.begin(), words.end()};
 }
 
-bool has(const Words& words, std::string_view word) { return std::ranges::contains(words, word); }
-
 bool is_ours(const std::string& engine) {
   return engine == "lanewise-lash" || engine == "lanewise-torus";
 }
@@ -39,7 +37,7 @@ std::string fault_of(const Words& engines, const std::string& own) {
     if (!is_ours(engine) && engine != "no_fallback")
       return in_quotes(engine) + " is listed too, and nothing verifies its routes";
   }
-  if (has(engines, "no_fallback")) return {};
+  if (std::ranges::contains(engines, "no_fallback")) return {};
   return "should the plugin fail to load, OpenSM falls back to min-hop routes, which can deadlock";
 }
 
@@ -49,7 +47,7 @@ void check_plugin_settings(const OpensmConf& conf, const std::string& file, Chec
   std::ranges::move(parse_options(conf.text("event_plugin_options").value_or("")).problems,
                     std::back_inserter(checkup.problems));
   Words plugins = words_of(conf, "event_plugin_name");
-  if (has(plugins, "lanewise")) {
+  if (std::ranges::contains(plugins, "lanewise")) {
     checkup.passed.emplace_back("event_plugin_name has lanewise");
     return;
   }
